@@ -1,0 +1,26 @@
+-- One row for each state of each stay.
+create table scores.stay (
+    like scores.sheet_row,
+    stay_id text collate "C" not null,
+    member_id text collate "C" not null,
+    admitted_at timestamp not null,
+    discharged_at timestamp not null,
+    admissions integer not null,
+    exclusion text,
+    days_to_return integer,
+    returned boolean,
+    readmitted boolean,
+    primary key (series_id, slot)
+);
+
+-- One row for each score of each discharge.
+create table scores.readmission (
+    like scores.sheet_row,
+    stay_id text collate "C" not null,
+    member_id text collate "C" not null,
+    discharged_at timestamp not null,
+    score double precision not null,
+    reasons text,
+    primary key (series_id, slot)
+);
+create index on scores.readmission (member_id);

@@ -1,0 +1,9 @@
+-- One row for each score of each member. A member with too little history has a row and no score.
+create table scores.member (
+    like scores.sheet_row,
+    score double precision,
+    member_id text collate "C" not null,
+    reasons text,
+    primary key (series_id, slot)
+);
+create index on scores.member (member_id);

@@ -1,0 +1,1 @@
+"""Claim anomaly flags and member risk scores, from claims files to reporting views."""

@@ -1,0 +1,1 @@
+"""Postgres: connections, statements, COPY in and out, locks and migrations."""
