@@ -1,0 +1,7 @@
+-- One check's verdict.
+insert into ledger.check_result (
+    source, stage, dated_on, inputs, subject, check_name, severity, passed, rows_checked, observed
+)
+values (
+    :source, :stage, :dated_on, :inputs, :subject, :check_name, :severity, :passed, :rows_checked, :observed
+);

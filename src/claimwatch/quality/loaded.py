@@ -1,0 +1,79 @@
+"""The suite for loaded tables, drawn from a source's declaration: volume, keys, references and oddities."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import groupby
+from statistics import median
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from claimwatch.bundle import digest
+from claimwatch.quality.suites import Check, require_passed, run_suite
+from claimwatch.sources.declaration import Source, Table
+from claimwatch.warehouse.statements import execute, fragment, identifier, render
+
+USUAL_VOLUME_FACTOR = 5
+USUAL_VOLUME_DELIVERIES = 8
+REPEATED_KEY = "count(*) - count(distinct hash_record_extended(row(:key), 0))"
+UNKNOWN_REFERENCE = """count(*) filter (
+    where :column not in (select distinct :column from :parent where file_id = any(cast(:file_ids as int[])))
+)"""
+
+
+def check_loaded(db: Connection, source: Source, as_of: date) -> None:
+    """Check each delivery up to the date that is new or changed. Raises Blocked if the last one fails."""
+    sql = "select * from ledger.live_file where source = :source and known_on <= :as_of order by precedence"
+    files = execute(db, sql, source=source.name, as_of=as_of).all()
+    done = "select distinct inputs from ledger.check_result where source = :source and stage = 'loaded'"
+    checked = set(execute(db, done, source=source.name).scalars())
+    so_far: list[Row[Any]] = []
+    inputs = ""
+    for delivered_on, delivery in groupby(files, lambda file: file.delivered_on):
+        new = list(delivery)
+        inputs = digest(inputs, [file.file_id for file in new])
+        if inputs not in checked:
+            checks = [check for table in source.tables for check in _checks(db, table, so_far, new)]
+            run_suite(db, source.name, "loaded", delivered_on, inputs, checks)
+            db.commit()
+        so_far += new
+    require_passed(db, source.name, "loaded", inputs)
+
+
+def _checks(db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row[Any]]) -> Iterator[Check]:
+    volumes = _volumes(table, earlier)
+    rows = sum(_volumes(table, new))
+    if table.required:
+        need = f"needs a file named like {table.pattern.replace('.*', '*')}; add it to the inbox"
+        yield Check(table.name, need, sum(volumes) + rows, rows, low=1, high=None)
+    if not rows:
+        return
+    if len(volumes) >= USUAL_VOLUME_DELIVERIES:
+        usual = median(volumes[-USUAL_VOLUME_DELIVERIES:])
+        low, high = usual / USUAL_VOLUME_FACTOR, usual * USUAL_VOLUME_FACTOR
+        yield Check(table.name, "rows unlike the usual number", rows, rows, "warning", low, high)
+    faults = {name: f"count(*) filter (where {condition})" for name, condition in table.oddities.items()}
+    if table.key:
+        faults["repeated key"] = render(db, REPEATED_KEY, key=identifier("file_id", *table.key))
+    for column, parent in table.references.items():
+        faults[f"{column} not in {parent}"] = render(
+            db,
+            UNKNOWN_REFERENCE,
+            column=identifier(column),
+            parent=identifier(f"raw.{parent}"),
+            file_ids=[file.file_id for file in earlier + new if file.raw_table == parent],
+        )
+    if faults:
+        counts = execute(
+            db,
+            "select :counts from :raw where file_id = any(:file_ids)",
+            counts=fragment("\n,".join(faults.values())),
+            raw=identifier(f"raw.{table.name}"),
+            file_ids=[file.file_id for file in new if file.raw_table == table.name],
+        ).one()
+        yield from (Check(table.name, name, n, rows, "warning") for name, n in zip(faults, counts, strict=True))
+
+
+def _volumes(table: Table, files: list[Row[Any]]) -> list[int]:
+    own = (file for file in files if file.raw_table == table.name)
+    return [sum(file.rows_loaded for file in group) for _, group in groupby(own, lambda file: file.known_on)]

@@ -1,0 +1,120 @@
+"""The words in which a source is declared: its files, their columns, and what a cell may hold."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Text:
+    """Free text, kept as it is."""
+
+
+@dataclass(frozen=True)
+class Id:
+    """An identifier: text, however much it looks like a number."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """A clinical code: letters and digits, upper case, without its dot."""
+
+    pad_to: int = 0
+    """For codes of one fixed width, whose leading zeros can be restored."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a closed list of values."""
+
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Integer:
+    low: int = 0
+    high: int = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Money:
+    pass
+
+
+@dataclass(frozen=True)
+class Date:
+    is_service: bool = False
+    """A date of service cannot lie after the date of its delivery."""
+
+
+@dataclass(frozen=True)
+class Timestamp:
+    pass
+
+
+Kind = Text | Id | Code | Choice | Integer | Money | Date | Timestamp
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """Its name in the raw table."""
+    kind: Kind
+    header: str | tuple[str, ...] = ""
+    """Its name in the file, if that differs. Several make one column: money adds up, codes form a list."""
+    required: bool = False
+    """A file without it is blocked, and a row with it blank is rejected."""
+    may_be_blank: bool = False
+    """With `required`: the file must have the column, but a cell may be blank."""
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        return self.header if isinstance(self.header, tuple) else (self.header or self.name,)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """Its rows go to raw.<name>."""
+    pattern: str
+    """Matches the file's name, without folder or suffixes, in any case. Named groups become columns."""
+    columns: tuple[Column, ...]
+    key: tuple[str, ...] = ()
+    """Columns that should be unique within a file."""
+    unit: str = ""
+    """Rows that share this column stand or fall together, as the lines of a claim do."""
+    required: bool = False
+    """The source is blocked until a file of this table is loaded."""
+    may_be_empty: bool = False
+    keep: tuple[str, tuple[str, ...]] | None = None
+    """A column and the values to store; other rows are counted as skipped."""
+    references: Mapping[str, str] = field(default_factory=dict)
+    """For a column, the table whose column of the same name should hold its values."""
+    oddities: Mapping[str, str] = field(default_factory=dict)
+    """Named SQL conditions that load, but are counted and raise a warning."""
+
+    def match(self, stem: str) -> dict[str, str] | None:
+        """The columns that a file's name supplies, or None if the file is not of this table."""
+        found = re.fullmatch(self.pattern, stem, re.IGNORECASE)
+        return found.groupdict() if found else None
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    tables: tuple[Table, ...]
+    has_calendar: bool = False
+    """Whether its dates are real ones. Without a calendar there is no data date and no end of data."""
+    has_stays: bool = False
+    run_out_days: int = 0
+    """How long after an outcome window closes its claims are taken to be all in."""
+    core_folder: str = ""
+    """The folder under sql/core with its statements, if that is not its name."""
+
+
+def numbered(prefix: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{prefix}{number}" for number in range(1, count + 1))
+
+
+def choice(values: str, separator: str | None = None) -> Choice:
+    return Choice(tuple(values.split(separator)))
