@@ -1,0 +1,26 @@
+-- One row for each live admission, with its member as known on the as-of date.
+select
+    claim.claim_id,
+    claim.member_id,
+    claim.provider_id,
+    coalesce(claim.admitted_at, claim.from_date) as admitted_at,
+    coalesce(claim.discharged_at, claim.to_date) as discharged_at,
+    claim.died_at,
+    claim.admission_type,
+    claim.discharged_to,
+    claim.principal_diagnosis,
+    claim.diagnoses,
+    claim.procedures,
+    core.trainable_on(claim.known_on, claim.dated_on, :first_delivery) as trainable_on,
+    member.sex,
+    member.birth_date,
+    member.death_date,
+    member.last_alive_on,
+    (
+        select upper(span) - 1 from unnest(member.enrolment) as span
+        where span @> claim.to_date
+    ) as covered_until
+from core.claims(:source, :as_of) as claim
+left join core.member_versions(:source, :as_of) as member
+    on claim.member_id = member.member_id and member.replaced_on is null
+where claim.claim_type = 'inpatient';

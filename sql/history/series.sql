@@ -1,0 +1,22 @@
+-- The series of a sheet under a model, made on first use.
+with found as (
+    select
+        series_id,
+        slots
+    from scores.series
+    where (source, sheet) = (:source, :sheet) and model_id is not distinct from :model_id
+),
+
+made as (
+    insert into scores.series (source, sheet, model_id)
+    select
+        :source,
+        :sheet,
+        :model_id
+    where not exists (select 1 from found)
+    returning series_id, slots
+)
+
+select * from found
+union all
+select * from made;

@@ -1,0 +1,3 @@
+-- Counts the rows that an edition added to its series.
+update scores.series set slots = slots + :added
+where series_id = :series_id;

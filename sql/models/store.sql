@@ -1,0 +1,3 @@
+-- One fitted model.
+insert into models.model (model_id, source, scorer, card, artifact)
+values (:model_id, :source, :scorer, :card, :artifact);

@@ -1,0 +1,64 @@
+"""The Typer application, and what its commands share. Commands import their work only when they run."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from claimwatch.errors import ClaimwatchError, UsageError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from claimwatch.settings import Settings
+
+app = typer.Typer(
+    help="Claim anomaly flags and member risk scores, from claims files to reporting views.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # its tracebacks can show local variables
+)
+
+AsOf = Annotated[
+    date | None,
+    typer.Option(
+        parser=date.fromisoformat,
+        metavar="YYYY-MM-DD",
+        help="See what was known by this day [default: today].",
+    ),
+]
+SourceName = Annotated[str | None, typer.Option("--source", help="Only this source.")]
+
+
+def command(group: typer.Typer = app, name: str | None = None) -> Callable[[Callable[..., None]], Any]:
+    """Register a command that logs progress to standard error and ends on one line if it fails."""
+
+    def register(function: Callable[..., None]) -> Any:
+        @wraps(function)
+        def guarded(**arguments: Any) -> None:
+            logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+            logging.getLogger("claimwatch").setLevel(logging.INFO)
+            try:
+                function(**arguments)
+            except ClaimwatchError as error:
+                typer.echo(f"Error: {error}", err=True)
+                raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
+
+        return group.command(name)(guarded)
+
+    return register
+
+
+@contextmanager
+def opened(settings: "Settings") -> Iterator["Connection"]:
+    """The warehouse, starting the local one if no other is configured."""
+    from claimwatch.pipeline import warehouse
+    from claimwatch.services.postgres import warehouse_url
+
+    with warehouse(warehouse_url(settings), settings) as db:
+        yield db

@@ -1,0 +1,96 @@
+"""A source as it was known on one date."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection
+
+from claimwatch.bundle import code_versions, digest
+from claimwatch.settings import Settings
+from claimwatch.sources import REFERENCE
+from claimwatch.sources.declaration import Source
+from claimwatch.warehouse.statements import execute
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+STRAY_GAP_DAYS = 14
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    db: Connection
+    source: Source
+    settings: Settings
+    as_of: date
+
+    def at(self, as_of: date) -> "Snapshot":
+        return self if as_of == self.as_of else replace(self, as_of=as_of)
+
+    @cached_property
+    def _files(self) -> list[Any]:
+        sql = """
+            select file_id, source, delivered_on from ledger.live_file
+            where (source = :source and known_on <= :as_of) or source = :reference order by file_id
+        """
+        return list(execute(self.db, sql, source=self.source.name, as_of=self.as_of, reference=REFERENCE))
+
+    @property
+    def file_ids(self) -> list[int]:
+        """The files that it may draw on, code tables included."""
+        return [file.file_id for file in self._files]
+
+    @property
+    def deliveries(self) -> list[date]:
+        own = (file for file in self._files if file.source == self.source.name)
+        return sorted({file.delivered_on for file in own if file.delivered_on})
+
+    @cached_property
+    def data_date(self) -> date | None:
+        """The as-of date, or the last date of service if that is earlier. None without a calendar."""
+        if not self.source.has_calendar:
+            return None
+        days = execute(self.db, "core/service_days.sql", source=self.source.name, as_of=self.as_of)
+        return min(self.as_of, last_service_date([(day, claims) for day, claims in days]) or self.as_of)
+
+    @cached_property
+    def inputs(self) -> str:
+        """Names all that it can see. Two snapshots with one name give the same results."""
+        horizon = None
+        if self.source.has_calendar:
+            sql = "select least(settled_on, :as_of) from core.build where source = :source"
+            horizon = execute(self.db, sql, source=self.source.name, as_of=self.as_of).scalar()
+        shared = self.settings.model_dump(include={"history_lag_days", "seed"})
+        return digest(self.source.name, self.file_ids, horizon, shared, code_versions())
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """What every query over the snapshot may bind."""
+        return {
+            "source": self.source.name,
+            "as_of": self.as_of,
+            "data_date": self.data_date,
+            "first_delivery": min(self.deliveries, default=None),
+        }
+
+    def read(self, sql: str, /, **params: Any) -> "pd.DataFrame":
+        from claimwatch.warehouse import copy
+
+        return copy.read(self.db, sql, **self.params | params)
+
+
+def last_service_date(newest_first: list[tuple[date, int]]) -> date | None:
+    """The last day with claims, passing over a few strays that a gap cuts off from all the rest."""
+    total = sum(claims for _, claims in newest_first)
+    strays_allowed = min(max(2, total // 10_000), total // 10)
+    last, later = (newest_first[0][0] if newest_first else None), 0
+    for (day, claims), (day_before, _) in pairwise(newest_first):
+        later += claims
+        if later > strays_allowed:
+            break
+        if (day - day_before).days > STRAY_GAP_DAYS:
+            last = day_before
+    return last

@@ -1,0 +1,34 @@
+"""Publishes a draft for a date. It only inserts and updates rows, so no reader waits or sees half of it."""
+
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from claimwatch.warehouse.statements import execute
+
+
+def publish(db: Connection, draft: Row[Any], as_of: date) -> bool:
+    """Publish in the caller's transaction, unless the date already shows the same rows. Says whether it did."""
+    params = {"source": draft.source, "as_of": as_of}
+    live = """
+        select edition_ids, data_date from scores.publication inner join scores.draft using (draft_id, source)
+        where (source, as_of) = (:source, :as_of) and not is_superseded
+    """
+    if execute(db, live, **params).first() == (draft.edition_ids, draft.data_date):
+        return False
+    before = _current(db, draft.source)
+    supersede = "update scores.publication set is_superseded = true where (source, as_of) = (:source, :as_of)"
+    execute(db, supersede, **params)
+    execute(db, "history/publish.sql", draft_id=draft.draft_id, **params)
+    after = _current(db, draft.source)
+    if after != before:
+        ceased = [series_id for _, series_id in before - after]
+        execute(db, "history/move_current.sql", ceased_series=ceased, became=[id_ for id_, _ in after - before])
+        execute(db, "analyze (skip_locked) scores.current_rank")
+    return True
+
+
+def _current(db: Connection, source: str) -> set[tuple[int, int]]:
+    sql = "select edition_id, series_id from scores.current where source = :source"
+    return {(edition_id, series_id) for edition_id, series_id in execute(db, sql, source=source)}

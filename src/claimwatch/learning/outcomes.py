@@ -1,0 +1,16 @@
+"""What a training can end in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+class TooLittleData(Exception):
+    """Not even the baseline can be fitted. The scorer publishes nothing, which is no failure."""
+
+
+@dataclass(frozen=True)
+class Trained:
+    fitted: Any
+    """Whatever the scorer needs to score. It must be storable by skops."""
+    card: dict[str, Any]
+    """JSON for reviewers: candidate, why, rows, events, features, attrition, and metrics by candidate."""

@@ -1,0 +1,99 @@
+"""The steps that the command line and the DAGs call. Each takes a source and a date.
+
+A step first makes sure of the steps before it, which costs a query or two when they are done. So any worker
+can run any step, twice or after a crash, and runs for different dates can interleave.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from enum import IntEnum
+
+from sqlalchemy import Connection
+
+from claimwatch.core.build import build
+from claimwatch.core.snapshot import Snapshot
+from claimwatch.errors import Blocked, without_values
+from claimwatch.history.publishing import publish
+from claimwatch.ingest import ledger
+from claimwatch.pipeline.drafting import draft
+from claimwatch.pipeline.training import models_in_force
+from claimwatch.quality.loaded import check_loaded
+from claimwatch.settings import Settings
+from claimwatch.sources import REFERENCE, declared
+from claimwatch.warehouse.connection import connect, locked
+from claimwatch.warehouse.migrations import migrate
+
+
+class Step(IntEnum):
+    INGEST = 1
+    CHECK = 2
+    AGGREGATE = 3
+    TRAIN = 4
+    SCORE = 5
+    PUBLISH = 6
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: str
+    """no files, done (for a step before the last), published or unchanged."""
+    notes: dict[str, str] = field(default_factory=dict)
+    """For each scorer, which model it used and why, or why it published nothing."""
+
+
+@contextmanager
+def warehouse(url: str, settings: Settings) -> Iterator[Connection]:
+    """A migrated warehouse. No error that leaves the block holds a patient value."""
+    with without_values(debug=settings.debug), connect(url, debug=settings.debug) as db:
+        migrate(db)
+        yield db
+
+
+def run(
+    db: Connection,
+    settings: Settings,
+    name: str,
+    as_of: date,
+    through: Step = Step.PUBLISH,
+    *,
+    read_inbox: bool = True,
+) -> Outcome:
+    """Take a source through the steps for a date. Raises Blocked, and then publishes nothing."""
+    source = declared(name, settings)
+    if read_inbox:
+        with locked(db, REFERENCE):
+            ledger.ingest(db, declared(REFERENCE, settings), settings)
+    with locked(db, name):
+        if read_inbox:
+            ledger.ingest(db, source, settings)
+        ledger.require_unblocked(db, name, as_of)
+        if not ledger.has_files(db, name, as_of):
+            return Outcome("no files")
+        if source.has_stays:
+            ledger.require_unblocked(db, REFERENCE, as_of)
+        if through >= Step.CHECK:
+            check_loaded(db, source, as_of)
+        if through >= Step.AGGREGATE:
+            build(db, source, settings)
+            db.commit()
+        if through < Step.TRAIN:
+            return Outcome("done")
+        snapshot = Snapshot(db, source, settings, as_of)
+        models, notes = models_in_force(snapshot)
+        if through == Step.TRAIN:
+            return Outcome("done", notes)
+        scored = draft(snapshot, models, notes)
+        if through == Step.SCORE:
+            return Outcome("done", notes)
+        return Outcome("published" if publish(db, scored, as_of) else "unchanged", notes)
+
+
+@contextmanager
+def loaded(db: Connection, settings: Settings, name: str, as_of: date) -> Iterator[Snapshot]:
+    """What is already loaded of a source, checked and aggregated, and held still while the block runs."""
+    with locked(db, name):
+        if run(db, settings, name, as_of, Step.AGGREGATE, read_inbox=False).status == "no files":
+            raise Blocked(f"No file of {name} is loaded as of {as_of}. Run `claimwatch run` first.")
+        yield Snapshot(db, declared(name, settings), settings, as_of)

@@ -1,0 +1,23 @@
+"""Publishes the stays themselves, whether or not a model scores them."""
+
+from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.stays import stays
+from claimwatch.history.editions import Editions
+from claimwatch.history.sheet import Sheet
+
+SHEET = Sheet("stay", "scores.stay", ("stay_id",), faults={"readmitted with no return": "readmitted > returned"})
+COLUMNS = [
+    "stay_id",
+    "member_id",
+    "admitted_at",
+    "discharged_at",
+    "admissions",
+    "exclusion",
+    "days_to_return",
+    "returned",
+    "readmitted",
+]
+
+
+def put_stays(snapshot: Snapshot, editions: Editions) -> None:
+    editions.put_rows(SHEET, None, stays(snapshot)[COLUMNS])

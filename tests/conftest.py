@@ -1,0 +1,64 @@
+import os
+import shutil
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from claimwatch.services.postgres import LocalPostgres
+from tests.site import Site, run_as_admin
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+DATA = os.environ.get("CLAIMWATCH_TEST_DATA")
+for name in [name for name in os.environ if name.startswith("CLAIMWATCH_") and name != "CLAIMWATCH_TEST_DATA"]:
+    del os.environ[name]  # a developer's own warehouse must never be a test's
+# Test processes run side by side, and spinning thread pools would starve each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of published test data."""
+    if not DATA:
+        pytest.skip("CLAIMWATCH_TEST_DATA is not set")
+    return Path(DATA).absolute()
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    """A throwaway server, with a migrated database to copy."""
+    server = LocalPostgres(tmp_path_factory.mktemp("postgres"))
+    url = server.url("migrated")
+    run_as_admin(url, "alter system set fsync = off", "select pg_reload_conf()")
+    Site(url, server.home).rows("select 1")
+    yield server
+    server.stop()
+    shutil.rmtree(server.folder.resolve())
+
+
+@pytest.fixture(scope="session")
+def new_site(postgres, tmp_path_factory):
+    """Makes an empty warehouse with an empty inbox."""
+    numbers = count()
+
+    def make(**overrides):
+        name = f"site_{next(numbers)}"
+        run_as_admin(postgres.url("postgres"), f"create database {name} template migrated")
+        return Site(postgres.url(name), tmp_path_factory.mktemp(name), overrides)
+
+    return make
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()
