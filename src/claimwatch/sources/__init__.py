@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from claimwatch.errors import UsageError
 from claimwatch.settings import Settings
-from claimwatch.sources import cms_bsa, cms_synpuf, hhp, mimic, reference
+from claimwatch.sources import claims, cms_bsa, cms_synpuf, hhp, mimic, reference
 from claimwatch.sources.declaration import Source
 
 REFERENCE = "reference"
@@ -14,6 +14,7 @@ _DECLARATIONS: dict[str, Callable[[Settings], Source]] = {
     "hhp": lambda _: hhp.SOURCE,
     "mimic3": mimic.mimic3,
     "mimic4": lambda _: mimic.MIMIC4,
+    "claims": lambda _: claims.SOURCE,
     REFERENCE: lambda _: reference.SOURCE,
 }
 NAMES = tuple(name for name in _DECLARATIONS if name != REFERENCE)

@@ -66,6 +66,8 @@ class Column:
     """A file without it is blocked, and a row with it blank is rejected."""
     may_be_blank: bool = False
     """With `required`: the file must have the column, but a cell may be blank."""
+    otherwise: str = ""
+    """The header to read where a file lacks the first."""
 
     @property
     def headers(self) -> tuple[str, ...]:
