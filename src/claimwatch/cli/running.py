@@ -11,10 +11,12 @@ from claimwatch.errors import ClaimwatchError, UsageError
 if TYPE_CHECKING:
     from claimwatch.settings import Settings
 
+Inbox = Annotated[str | None, typer.Option(metavar="DIR", help="A folder or an fsspec URL.")]
+
 
 @command()
 def run(
-    inbox: Annotated[str | None, typer.Option(metavar="DIR", help="A folder or an fsspec URL.")] = None,
+    inbox: Inbox = None,
     as_of: AsOf = None,
     source: SourceName = None,
 ) -> None:

@@ -9,21 +9,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
+from pathlib import PurePosixPath
 
+import fsspec
 from sqlalchemy import Connection
 
 from claimwatch.core.build import build
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.errors import Blocked, without_values
+from claimwatch.errors import Blocked, Unavailable, without_values
 from claimwatch.history.publishing import publish
 from claimwatch.ingest import ledger
 from claimwatch.pipeline.drafting import draft
 from claimwatch.pipeline.training import models_in_force
 from claimwatch.quality.loaded import check_loaded
 from claimwatch.settings import Settings
-from claimwatch.sources import REFERENCE, declared
+from claimwatch.sources import NAMES, REFERENCE, declared
 from claimwatch.warehouse.connection import connect, locked
 from claimwatch.warehouse.migrations import migrate
+from claimwatch.warehouse.statements import execute
 
 
 class Step(IntEnum):
@@ -49,6 +52,17 @@ def warehouse(url: str, settings: Settings) -> Iterator[Connection]:
     with without_values(debug=settings.debug), connect(url, debug=settings.debug) as db:
         migrate(db)
         yield db
+
+
+def sources_with_files(db: Connection, settings: Settings) -> list[str]:
+    """The sources that have a folder in the inbox or a file in the ledger."""
+    known = set(execute(db, "select distinct source from ledger.file").scalars())
+    store, root = fsspec.core.url_to_fs(settings.inbox)
+    if store.isdir(root):
+        known |= {PurePosixPath(entry).name for entry in store.ls(root, detail=False, refresh=True)}
+    elif known:  # an unmounted volume must not pass for a quiet night
+        raise Unavailable("The inbox is not there. Check the inbox setting, and that its volume is mounted.")
+    return [name for name in NAMES if name in known]
 
 
 def run(

@@ -1,0 +1,58 @@
+"""`claimwatch up`, `down` and `airflow`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from claimwatch.cli.application import app, command, opened
+from claimwatch.cli.running import Inbox
+from claimwatch.errors import UsageError
+
+
+@command()
+def up(
+    inbox: Inbox = None,
+    port: Annotated[int | None, typer.Option(help="Airflow's port on loopback [default: 8080].")] = None,
+) -> None:
+    """Start Postgres and Airflow in the background, and print the address and login."""
+    from claimwatch.services.airflow import USER, LocalAirflow
+    from claimwatch.settings import load_settings
+
+    settings = load_settings(inbox=inbox, operations=None if port is None else {"airflow_port": port})
+    with opened(settings):  # so that a warehouse out of reach is reported here, not in a task
+        airflow = LocalAirflow(settings)
+    airflow.start()
+    typer.echo(f"Airflow:   {airflow.url()}")
+    typer.echo(f"User:      {USER}")
+    typer.echo(f"Password:  {airflow.password}")
+    typer.echo("The nightly DAG runs now, and then on its schedule. `claimwatch down` stops the servers.")
+
+
+@command()
+def down() -> None:
+    """Stop the local Airflow and Postgres. Their data stays."""
+    from claimwatch.services.airflow import LocalAirflow
+    from claimwatch.services.postgres import LocalPostgres
+    from claimwatch.settings import load_settings
+
+    settings = load_settings()
+    typer.echo("Airflow stopped." if LocalAirflow(settings).stop() else "Airflow was not running.")
+    typer.echo("Postgres stopped." if LocalPostgres(settings.home).stop() else "Postgres was not running.")
+
+
+def airflow(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    """Run Airflow's own command line against the local Airflow."""
+    from claimwatch.services.airflow import LocalAirflow
+    from claimwatch.services.supervisor import AIRFLOW
+    from claimwatch.settings import load_settings
+
+    local = LocalAirflow(load_settings())
+    if not local.url():
+        raise UsageError("The local Airflow is not running. Start it with `claimwatch up`.")
+    os.execve(AIRFLOW[0], [*AIRFLOW, *(arguments or ["--help"])], local.environment())
+
+
+command()(airflow)
+# Every option, --help included, is Airflow's.
+app.registered_commands[-1].context_settings = {"ignore_unknown_options": True, "help_option_names": []}
