@@ -13,6 +13,7 @@ from claimwatch.errors import Blocked
 from claimwatch.warehouse.statements import execute
 
 log = logging.getLogger(__name__)
+logging.getLogger("great_expectations").setLevel(logging.WARNING)  # its import alone logs a thousand lines
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,6 @@ def _context() -> Any:
     import great_expectations as gx
     from great_expectations.data_context.types import base
 
-    logging.getLogger("great_expectations").setLevel(logging.WARNING)
     config = base.DataContextConfig(
         analytics_enabled=False,
         progress_bars=base.ProgressBarsConfig(globally=False),
