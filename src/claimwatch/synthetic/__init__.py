@@ -1,0 +1,140 @@
+"""Writes made-up files of every source, in its publisher's layout. No row describes a real person."""
+
+import json
+import math
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+from pathlib import Path
+
+from claimwatch.errors import UsageError
+from claimwatch.synthetic.layouts import claims, hhp
+from claimwatch.synthetic.output import Output
+
+# The ledger takes files in order of path, and this name comes last: see sql/views/11_synthetic_source.sql.
+MARKER = "synthetic.json"
+DEFAULT_END = date(2025, 6, 8)
+NIGHTS = 7
+_UNDATED = {"hhp": hhp.write}
+SOURCES = (*_UNDATED, "claims")
+
+
+def generate(
+    out: Path,
+    source: str,
+    scale: float,
+    seed: int = 0,
+    *,
+    end: date = DEFAULT_END,
+    nights: int = NIGHTS,
+    overwrite: bool = False,
+) -> None:
+    """Write <out>/<source>, whole or not at all. Scale 1 is the size of the real files.
+
+    `claims` gets a delivery of three years and then one for each of `nights` days, the last dated `end`.
+    """
+    if not (math.isfinite(scale) and scale > 0):
+        raise UsageError("The scale must be a number above 0.")
+    if seed < 0:
+        raise UsageError("The seed must be 0 or more.")
+    if not 0 <= nights <= claims.HORIZON:
+        raise UsageError(f"There can be 0 to {claims.HORIZON} nights.")
+    require_room(out, source, overwrite=overwrite)
+    recipe: dict[str, object] = {"about": "Made up by `claimwatch generate`.", "scale": scale, "seed": seed}
+    with _staged(out) as output:
+        if source == "claims":
+            days = [end - timedelta(before) for before in range(nights, -1, -1)]
+            recipe["first_delivery"] = str(days[0])
+            claims.write(output, claims.Plan(scale, seed, days[0]), claims.deliveries(None, days))
+        else:
+            _UNDATED[source](output, scale, seed)
+        output.close()
+        (output.folder / MARKER).write_text(json.dumps(recipe, indent=2) + "\n")
+        if (out / source).is_dir():
+            shutil.rmtree(out / source)
+        labels_file(out, source).unlink(missing_ok=True)
+        _move_in(output, out, source)
+
+
+def add_night(out: Path, share: float = 0.01) -> date:
+    """Add one delivery to generated `claims`, of about this share of its lines, and return its date."""
+    plan, last, newest = _generated_plan(out)
+    day = max(last + timedelta(round(share * claims.HISTORY)), newest + timedelta(1))
+    if (day - plan.first_delivery).days > claims.HORIZON:
+        raise UsageError(f"Generated claims end {claims.HORIZON} days after their first delivery.")
+    with _staged(out) as output:
+        claims.write(output, plan, claims.deliveries(last, [day]))
+        _move_in(output, out, "claims")
+    return day
+
+
+def add_full_resend(out: Path) -> date:
+    """Send every live claim and member of generated `claims` again, marked FULL, and return the delivery's date."""
+    plan, last, newest = _generated_plan(out)
+    day = newest + timedelta(1)
+    with _staged(out) as output:
+        claims.write(output, plan, [claims.Delivery(day, None, last)])
+        (output.folder / str(day) / "FULL").touch()
+        output.labels.unlink()
+        _move_in(output, out, "claims")
+    return day
+
+
+def labels_file(out: Path, source: str) -> Path:
+    """Lists the source's planted claims. It lies outside the source's folder, so no run reads it."""
+    return out / "planted" / f"{source}.csv"
+
+
+def require_room(out: Path, source: str, *, overwrite: bool = False) -> None:
+    """Refuse to replace files, unless they are generated ones and `overwrite` says so."""
+    if source not in SOURCES:
+        raise UsageError(f"There is no source {source!r}. The sources are {', '.join(SOURCES)}.")
+    folder = out / source
+    if (folder / MARKER).exists() and not folder.is_symlink():
+        if not overwrite:
+            raise UsageError(f"{folder} already holds generated files. Pass --overwrite to replace the folder.")
+    elif folder.is_symlink() or folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+        raise UsageError(f"{folder} holds files that were not generated. Choose another folder.")
+    elif labels_file(out, source).exists() and not overwrite:
+        raise UsageError(f"{labels_file(out, source)} exists. Pass --overwrite to replace it.")
+
+
+@contextmanager
+def _staged(out: Path) -> Iterator[Output]:
+    """A hidden folder to write in, so that a run never sees half a file."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with (
+            tempfile.TemporaryDirectory(dir=out.absolute(), prefix=".generating-") as stage,
+            Output(Path(stage, "files"), Path(stage, "labels.csv")) as output,
+        ):
+            yield output
+    except OSError as error:
+        raise UsageError(f"Cannot write in {out}: {error.strerror}.") from None
+
+
+def _move_in(output: Output, out: Path, source: str) -> None:
+    if (out / source).exists():
+        for delivery in output.folder.iterdir():
+            delivery.rename(out / source / delivery.name)
+    else:
+        output.folder.rename(out / source)
+    if output.labels.exists():
+        labels, lines = labels_file(out, source), output.labels.read_text().splitlines(keepends=True)
+        labels.parent.mkdir(exist_ok=True)
+        with labels.open("a") as file:
+            file.writelines(lines[1:] if file.tell() else lines)
+
+
+def _generated_plan(out: Path) -> tuple[claims.Plan, date, date]:
+    """What made the claims in a folder, the date of their last news, and that of their last delivery."""
+    marker = out / "claims" / MARKER
+    if not marker.exists():
+        raise UsageError(f"{marker.parent} holds no generated claims.")
+    recipe = json.loads(marker.read_text())
+    folders = sorted(marker.parent.glob("????-??-??"))
+    news = [folder for folder in folders if not (folder / "FULL").exists()]
+    plan = claims.Plan(recipe["scale"], recipe["seed"], date.fromisoformat(recipe["first_delivery"]))
+    return plan, date.fromisoformat(news[-1].name), date.fromisoformat(folders[-1].name)
