@@ -10,14 +10,20 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from claimwatch.errors import UsageError
-from claimwatch.synthetic.layouts import claims, hhp
+from claimwatch.synthetic.layouts import claims, cms_bsa, cms_synpuf, hhp, mimic3, mimic4
 from claimwatch.synthetic.output import Output
 
 # The ledger takes files in order of path, and this name comes last: see sql/views/11_synthetic_source.sql.
 MARKER = "synthetic.json"
 DEFAULT_END = date(2025, 6, 8)
 NIGHTS = 7
-_UNDATED = {"hhp": hhp.write}
+_UNDATED = {
+    "cms_bsa": cms_bsa.write,
+    "cms_synpuf": cms_synpuf.write,
+    "hhp": hhp.write,
+    "mimic3": mimic3.write,
+    "mimic4": mimic4.write,
+}
 SOURCES = (*_UNDATED, "claims")
 
 

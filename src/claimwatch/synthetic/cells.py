@@ -23,6 +23,11 @@ def words(choices: Iterable[object], index: np.ndarray) -> pa.Array:
     return pa.array(list(choices), pa.string(), from_pandas=True).take(pa.array(index, mask=index == NONE))
 
 
+def either_revision(old: list[str], new: list[str], index: np.ndarray, is_old: np.ndarray) -> pa.Array:
+    """The ICD-9 or the ICD-10 code at each index."""
+    return words([*new, *old], np.where(index == NONE, NONE, index + is_old * len(new)))
+
+
 def only(is_shown: np.ndarray, cells: object) -> pa.Array:
     return pc.if_else(is_shown, text(cells), None)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from pyarrow import compute as pc
 
-from claimwatch.synthetic.cells import dates, day_number, ids, joined, money, numbered, only, words
+from claimwatch.synthetic.cells import dates, day_number, either_revision, ids, joined, money, numbered, only, words
 from claimwatch.synthetic.output import Output, names
 from claimwatch.synthetic.simulation.claim import Kind, in_order
 from claimwatch.synthetic.simulation.draws import chance, chunks, places
@@ -15,7 +15,7 @@ from claimwatch.synthetic.simulation.population import NEVER, RACES, YEAR, Peopl
 from claimwatch.synthetic.simulation.schemes import Scheme, plant, stray_visits
 from claimwatch.synthetic.simulation.stays import Hospitals, hospitalise, with_transfers
 from claimwatch.synthetic.simulation.visits import visit
-from claimwatch.synthetic.simulation.vocabulary import NONE, SERVICES, diagnosis_codes, trait
+from claimwatch.synthetic.simulation.vocabulary import NONE, SERVICES, diagnosis_codes, procedure_codes, trait
 
 MEMBERS = 100_000
 DECADES = (2, 2, 3, 4, 6, 11, 26, 29, 14, 3)
@@ -173,12 +173,8 @@ def _claim_columns(people: People, claims: np.ndarray, sent: np.ndarray) -> dict
     is_stay, is_institutional, is_operated = kind == Kind.STAY, kind >= Kind.OUTPATIENT, claims["operation"] != NONE
     # A few providers' systems still send ICD-9.
     is_old = claims["provider"] % 30 == 4
-
-    def code(old: list[str], new: list[str], index: np.ndarray) -> object:
-        return words([*new, *old], np.where(index == NONE, NONE, index + is_old * len(new)))
-
     npi = ids(claims["provider"] * 2 + is_institutional, 9) + 10**9
-    diagnoses = diagnosis_codes(9), diagnosis_codes(10)
+    diagnoses, procedures = (diagnosis_codes(9), diagnosis_codes(10)), (procedure_codes(9), procedure_codes(10))
     return {
         "claim_id": sent["id"],
         "claim_type": words(["professional", "institutional"], is_institutional),
@@ -199,9 +195,9 @@ def _claim_columns(people: People, claims: np.ndarray, sent: np.ndarray) -> dict
         "facility_npi": only(is_institutional, npi),
         "paid_date": dates(sent["paid_on"]),
         "diagnosis_code_type": words(["icd-10-cm", "icd-9-cm"], is_old),
-        **numbered("diagnosis_code_", (code(*diagnoses, slot) for slot in claims["diagnoses"].T)),
+        **numbered("diagnosis_code_", (either_revision(*diagnoses, slot, is_old) for slot in claims["diagnoses"].T)),
         "procedure_code_type": only(is_operated, words(["icd-10-pcs", "icd-9-pcs"], is_old)),
-        "procedure_code_1": code(list(trait("procedure9")), list(trait("procedure10")), claims["operation"]),
+        "procedure_code_1": either_revision(*procedures, claims["operation"], is_old),
         "claim_frequency_code": sent["frequency"],
         "original_claim_id": only(sent["original_id"] > 0, sent["original_id"]),
     }

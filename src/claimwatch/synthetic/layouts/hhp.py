@@ -8,7 +8,7 @@ from claimwatch.sources import hhp
 from claimwatch.synthetic.cells import ids, only, words
 from claimwatch.synthetic.output import Output
 from claimwatch.synthetic.simulation.claim import Kind, in_order
-from claimwatch.synthetic.simulation.draws import banded, chance, chunks, matched, pick, places
+from claimwatch.synthetic.simulation.draws import banded, chance, chunks, matched, pick, ranks
 from claimwatch.synthetic.simulation.population import MEMBERS_A_DOCTOR, YEAR, People, populate
 from claimwatch.synthetic.simulation.stays import Hospitals, hospitalise
 from claimwatch.synthetic.simulation.visits import prescribe, visit
@@ -66,8 +66,7 @@ def _member_year(member: np.ndarray, day: np.ndarray) -> np.ndarray:
 
 def _truncated(rng: Generator, claims: np.ndarray) -> np.ndarray:
     group = _member_year(claims["member"], claims["start"])
-    shuffled = np.argsort(group + rng.random(len(claims)))
-    return claims[np.sort(shuffled[places(group) < MOST_CLAIMS])]
+    return claims[ranks(group, rng.random(len(claims))) < MOST_CLAIMS]
 
 
 def _members(rng: Generator, people: People, stays: np.ndarray) -> dict[str, object]:

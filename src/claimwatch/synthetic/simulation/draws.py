@@ -49,6 +49,14 @@ def places(groups: np.ndarray) -> np.ndarray:
     return np.arange(len(groups)) - np.searchsorted(groups, groups)
 
 
+def ranks(groups: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """Each row's place in its group, from 0 for the lowest score."""
+    order = np.lexsort((score, groups))
+    result = np.empty(len(groups), int)
+    result[order] = places(groups[order])
+    return result
+
+
 def logistic(log_odds: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-log_odds))
 

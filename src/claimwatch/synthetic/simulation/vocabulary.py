@@ -54,3 +54,8 @@ def service(codes: object) -> np.ndarray:
 def diagnosis_codes(revision: int) -> list[str]:
     """The ICD-9 or ICD-10 code of each diagnosis."""
     return [code for codes in ILLNESSES[f"icd{revision}"] for code in (codes.split() * VARIANTS)[:VARIANTS]]
+
+
+def procedure_codes(revision: int) -> list[str]:
+    """The ICD-9 or ICD-10 code of each illness's operation."""
+    return list(ILLNESSES[f"procedure{revision}"])
