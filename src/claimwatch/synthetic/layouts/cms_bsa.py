@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from claimwatch.synthetic.cells import hex_ids, joined, words
 from claimwatch.synthetic.output import Output
-from claimwatch.synthetic.simulation.draws import banded, chance, chunks, pick, places
+from claimwatch.synthetic.simulation.draws import banded, chance, chunks, pick, ranks
 from claimwatch.synthetic.simulation.population import YEAR, populate
 from claimwatch.synthetic.simulation.schemes import ALTERED_SHARE, Scheme
 from claimwatch.synthetic.simulation.stays import admit
@@ -16,7 +16,7 @@ from claimwatch.synthetic.simulation.vocabulary import NONE, in_role, trait
 CLAIMS, DRGS = 588_415, 311
 DECADES = (0, 0, 1, 2, 5, 9, 22, 32, 24, 5)
 AGE_SHARES, DAY_SHARES = (20, 13, 15, 16, 16, 21), (13, 44, 21, 22)
-PAYMENT_QUANTILES = {0: 250, 0.03: 1_900, 0.25: 4_008, 0.5: 6_352, 0.75: 10_760, 0.95: 24_000, 0.995: 62_000}
+PAYMENT_QUANTILES = {0: 250, 0.03: 1_900, 0.25: 4_008, 0.5: 6_352, 0.75: 10_760, 0.95: 21_500, 0.995: 52_000}
 PAYMENT_QUANTILES |= {0.9998: 150_000, 1: 329_467}
 ADMISSIONS = in_role("admissions")
 # Each illness has a DRG for each of these, which has a weight and a relative price.
@@ -51,6 +51,8 @@ BODY_SYSTEMS = {
     87: "diagnostic & therapeutic",
 }
 PROCEDURES_A_DRG = 40
+OPERATIONS = np.repeat([int(code[:2]) for code in trait("procedure9")[ADMISSIONS]], len(GRADES))
+"""The usual procedure of each DRG."""
 
 
 @dataclass(frozen=True)
@@ -92,17 +94,14 @@ def _stays(rng: Generator, size: int) -> Stays:
     stays = admit(rng, people, member, people.days(rng, size))
     weights, prices = np.array(list(GRADES.values())).T
     grade = pick(rng, weights, size)
-    drg = ((stays["illness"] - ADMISSIONS[0]) * len(GRADES) + grade) % DRGS
+    drg = np.minimum((stays["illness"] - ADMISSIONS[0]) * len(GRADES) + grade, DRGS - 1)
     # Beside its illness's own operation, each DRG has others that are ever rarer.
-    own = np.array([int(code[:2]) for code in trait("procedure9")[ADMISSIONS]])[stays["illness"] - ADMISSIONS[0]]
-    other = pick(rng, 1 / np.arange(1, PROCEDURES_A_DRG + 1) ** 1.1, size)
-    procedure = (own + (other + 1) // 2 * (-1) ** other) % 100
+    other = pick(rng, 1 / np.arange(1, PROCEDURES_A_DRG + 1) ** 1.55, size)
+    procedure = (OPERATIONS[drg] + (other + 1) // 2 * (-1) ** other) % 100
     has_procedure = banded((stays["operation"] != NONE) + np.log(prices[grade]) + rng.normal(0, 0.4, size), (47, 53))
     days = (stays["end"] - stays["start"] + rng.random(size)) * prices[grade] ** 0.5
     price = stays["paid"].sum(axis=1) * prices[grade]
-    within = np.empty(size)
-    order = np.lexsort((price, drg))
-    within[order] = (places(drg[order]) + rng.random(size)) / np.bincount(drg)[drg[order]]
+    within = (ranks(drg, price) + rng.random(size)) / np.bincount(drg)[drg]
     return Stays(
         people.is_female[member],
         banded(people.age[member], AGE_SHARES),
@@ -140,10 +139,8 @@ def _plant(rng: Generator, stays: Stays, paid: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero(scheme == Scheme.PAYMENT)
     paid[rows] = np.minimum(paid[rows] * rng.uniform(4, 6, len(rows)), PAYMENT_QUANTILES[1])
     rows = np.flatnonzero(scheme == Scheme.CODES)
-    own = [int(code[:2]) for code in trait("procedure9")[ADMISSIONS[stays.drg[rows] // len(GRADES)]]]
-    stays.procedure[rows] = (
-        own + rng.integers(PROCEDURES_A_DRG // 2 + 1, 100 - PROCEDURES_A_DRG // 2, len(rows))
-    ) % 100
+    far = rng.integers(PROCEDURES_A_DRG // 2 + 1, 100 - PROCEDURES_A_DRG // 2, len(rows))
+    stays.procedure[rows] = (OPERATIONS[stays.drg[rows]] + far) % 100
     return scheme
 
 

@@ -78,9 +78,8 @@ def diagnoses(rng: Generator, stays: np.ndarray, incidental: float) -> tuple[np.
     minor = minor[~np.isin(trait("sex")[minor], ["F", "M"])]
     row, column = np.nonzero(chance(rng, incidental / len(minor), (len(stays), len(minor))))
     own, slot = np.nonzero(stays["diagnoses"] != NONE)
-    return _listed(
-        np.concatenate([own, row]), np.concatenate([stays["diagnoses"][own, slot], coded(rng, minor[column])])
-    )
+    codes = np.concatenate([stays["diagnoses"][own, slot], coded(rng, minor[column])])
+    return _listed(np.concatenate([own, row]), codes)
 
 
 def procedures(rng: Generator, stays: np.ndarray, supportive: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -93,7 +92,7 @@ def procedures(rng: Generator, stays: np.ndarray, supportive: float) -> tuple[np
 
 def drgs(rng: Generator, stays: np.ndarray) -> tuple[np.ndarray, dict[str, object]]:
     """The stay and columns of each DRG row. Most stays have a second one, of the APR kind."""
-    row = repeated((stays["illness"] != NEWBORN) * (1 + chance(rng, 0.8, len(stays))))
+    row = repeated((stays["illness"] != NEWBORN) * (1 + chance(rng, 0.9, len(stays))))
     is_apr, grade = places(row) == 1, 1 + np.digitize(stays["severity"][row], [-0.7, 0.3, 1.3])
     return row, {
         "drg_type": words(["HCFA", "APR "], is_apr),
@@ -102,6 +101,11 @@ def drgs(rng: Generator, stays: np.ndarray) -> tuple[np.ndarray, dict[str, objec
         "drg_severity": only(is_apr, grade),
         "drg_mortality": only(is_apr, grade),
     }
+
+
+def keys_of(keys: dict[str, np.ndarray], row: np.ndarray) -> dict[str, object]:
+    """The patient and admission ids of some stays."""
+    return {name: cells[row] for name, cells in keys.items()}
 
 
 def illness_names(illnesses: np.ndarray) -> object:
