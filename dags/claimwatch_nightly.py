@@ -16,31 +16,12 @@ Any task can be cleared and any past date backfilled, in any order. A rerun with
 and a backfill never moves the current views back. The parameter `sources` narrows a run.
 """
 
-from airflow.sdk import DAG, Asset, TaskGroup, chain, get_current_context, task
-from airflow.sdk.exceptions import AirflowSkipException
-from claimwatch_wiring import SOURCES_PARAM, as_of, dag_options, find_sources, opened, settings
+from airflow.sdk import DAG, TaskGroup, chain
+from claimwatch_wiring import SOURCES_PARAM, dag_options, find_sources, scores_of, settings, step
 
 from claimwatch.sources import NAMES
 
-
-@task(multiple_outputs=False)
-def step(source: str, name: str) -> dict[str, str]:
-    from claimwatch import pipeline
-
-    day, through = as_of(), pipeline.Step[name.upper()]
-    with opened() as db:
-        outcome = pipeline.run(db, settings, source, day, through, read_inbox=name == "ingest")
-    if outcome.status == "no files":
-        raise AirflowSkipException(f"No file of {source} is known as of {day}.")
-    summary = {"as_of": str(day), "status": outcome.status}
-    if name == "publish":
-        get_current_context()["outlet_events"][scores_of(source)].extra = summary
-    return summary | outcome.notes
-
-
-def scores_of(source: str) -> Asset:
-    return Asset(f"claimwatch.{source}.scores", group="claimwatch")
-
+STEPS = ("ingest", "check", "aggregate", "train", "score")
 
 with DAG(
     "claimwatch_nightly",
@@ -52,11 +33,5 @@ with DAG(
     found = find_sources("{}.ingest")
     for source in NAMES:
         with TaskGroup(source):
-            chain(
-                found,
-                *(
-                    step.override(task_id=name)(source, name)
-                    for name in ("ingest", "check", "aggregate", "train", "score")
-                ),
-                step.override(task_id="publish", outlets=[scores_of(source)])(source, "publish"),
-            )
+            steps = [step.override(task_id=name)(source, name) for name in STEPS]
+            chain(found, *steps, step.override(task_id="publish", outlets=[scores_of(source)])(source, "publish"))

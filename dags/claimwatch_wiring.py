@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.request import Request, urlopen
 
 from airflow.sdk import (
+    Asset,
     Connection,
     Context,
     CronTriggerTimetable,
@@ -19,7 +20,7 @@ from airflow.sdk import (
     get_current_context,
     task,
 )
-from airflow.sdk.exceptions import AirflowNotFoundException
+from airflow.sdk.exceptions import AirflowNotFoundException, AirflowSkipException
 
 from claimwatch.clock import as_of_date
 from claimwatch.errors import ClaimwatchError, Unavailable, UsageError
@@ -97,6 +98,26 @@ def find_sources(first_task: str) -> list[str]:
     chosen = get_current_context()["params"]["sources"]
     with opened() as db:
         return [first_task.format(name) for name in pipeline.sources_with_files(db, settings) if name in chosen]
+
+
+@task(multiple_outputs=False)
+def step(source: str, name: str) -> dict[str, str]:
+    """Takes a source through one step, and any before it that are not done."""
+    from claimwatch import pipeline
+
+    day, through = as_of(), pipeline.Step[name.upper()]
+    with opened() as db:
+        outcome = pipeline.run(db, settings, source, day, through, read_inbox=name == "ingest")
+    if outcome.status == "no files":
+        raise AirflowSkipException(f"No file of {source} is known as of {day}.")
+    summary = {"as_of": str(day), "status": outcome.status}
+    if name == "publish":
+        get_current_context()["outlet_events"][scores_of(source)].extra = summary
+    return summary | outcome.notes
+
+
+def scores_of(source: str) -> Asset:
+    return Asset(f"claimwatch.{source}.scores", group="claimwatch")
 
 
 def notify(context: Context) -> None:

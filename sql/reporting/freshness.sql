@@ -1,21 +1,42 @@
--- One row for each source that has a file.
+-- One row for each source that has a file. A source is stale when no file has arrived for longer than its setting;
+-- a dated file arrives on its folder's date and any other on the day that it was loaded.
 create or replace view reporting.freshness as
+with dated as (
+    select
+        file.source,
+        file.status,
+        file.delivered_on,
+        cast(now() at time zone coalesce(state.time_zone, 'UTC') as date) as today,
+        coalesce(file.delivered_on, cast(file.recorded_at at time zone coalesce(state.time_zone, 'UTC') as date))
+            as arrived_on
+    from ledger.file as file
+    left join ledger.source_state as state on file.source = state.source
+    where file.source != 'reference'
+),
+
+file as (
+    select
+        source,
+        max(delivered_on) filter (where status = 'loaded') as last_delivery,
+        count(*) filter (where status = 'blocked') as blocked_files,
+        min(today - arrived_on) filter (where status = 'loaded' and arrived_on <= today) as quiet_days
+    from dated
+    group by source
+)
+
 select
     file.source,
     newest.as_of,
     newest.data_date,
     newest.published_at,
     file.last_delivery,
-    file.blocked_files
-from (
-    select
-        source,
-        max(delivered_on) filter (where status = 'loaded') as last_delivery,
-        count(*) filter (where status = 'blocked') as blocked_files
-    from ledger.file
-    where source != 'reference'
-    group by source
-) as file
+    file.blocked_files,
+    file.quiet_days,
+    state.stale_after_days,
+    coalesce(file.quiet_days > state.stale_after_days, false) as is_stale,
+    state.problem
+from file
+left join ledger.source_state as state on file.source = state.source
 left join lateral (
     select
         publication.as_of,
@@ -27,3 +48,17 @@ left join lateral (
     order by publication.as_of desc
     limit 1
 ) as newest on true;
+
+comment on view reporting.freshness is 'One row for each source: how fresh its scores are, and what is stopping it.';
+comment on column reporting.freshness.source is 'The family of files, such as claims or cms_synpuf.';
+comment on column reporting.freshness.as_of is 'The newest date that is published.';
+comment on column reporting.freshness.data_date is
+'The as-of date, or the last date of service known by then if that is earlier. Null without a calendar.';
+comment on column reporting.freshness.published_at is 'When that date was published.';
+comment on column reporting.freshness.last_delivery is 'The date of the newest delivery folder with a loaded file.';
+comment on column reporting.freshness.blocked_files is 'How many files must be mended or removed.';
+comment on column reporting.freshness.quiet_days is 'Days from the arrival of the newest file until today.';
+comment on column reporting.freshness.stale_after_days is
+'The quiet days that the settings allow. Null when there is no limit.';
+comment on column reporting.freshness.is_stale is 'Whether the source has been quiet for longer than that.';
+comment on column reporting.freshness.problem is 'Why the newest run did not publish. Null when it did.';

@@ -1,14 +1,17 @@
 """`claimwatch run` and `claimwatch withdraw`."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from claimwatch.cli.application import AsOf, SourceName, command, opened
-from claimwatch.errors import ClaimwatchError, UsageError
+from claimwatch.errors import ClaimwatchError, UsageError, without_values
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from claimwatch.settings import Settings
 
 Inbox = Annotated[str | None, typer.Option(metavar="DIR", help="A folder or an fsspec URL.")]
@@ -33,28 +36,51 @@ def run(
 def run_sources(settings: "Settings", names: list[str], as_of: date) -> None:
     """Run each source whatever becomes of the others, and fail at the end if one did."""
     from claimwatch import pipeline
-    from claimwatch.ingest import inbox
 
-    if not any(inbox.files(settings.inbox, name) for name in names):
+    with without_values(debug=settings.debug):
+        in_inbox = [name for name in names if _is_in_inbox(settings, name)]
+    if not in_inbox:
         raise ClaimwatchError(f"The inbox has no source. Put files in a folder of it named {', '.join(names)}.")
-    with opened(settings):  # so that a warehouse out of reach is reported once
-        failed = []
+
+    def run_source(db: "Connection", name: str) -> None:
+        outcome = pipeline.run(db, settings, name, as_of)
+        if outcome.status != "no files":
+            show_notes(f"{name}: {outcome.status} as of {as_of}", outcome.notes)
+        elif name in in_inbox:
+            typer.echo(f"{name}: skipped, as no file of it is known as of {as_of}")
+
+    with opened(settings) as db:  # so that a warehouse out of reach is reported once
+        names = [name for name in pipeline.sources_with_files(db, settings) if name in names]
+    if failed := for_each_source(settings, names, run_source):
+        raise ClaimwatchError(f"Not published: {', '.join(failed)}. Their last good scores stay in the views.")
+
+
+def for_each_source(settings: "Settings", names: list[str], work: Callable[["Connection", str], None]) -> list[str]:
+    """Do the work for each source on a connection of its own, and return those for which it failed."""
+    failed = []
     for name in names:
         try:
             with opened(settings) as db:
-                outcome = pipeline.run(db, settings, name, as_of)
+                work(db, name)
         except UsageError:
             raise
         except ClaimwatchError as error:
-            typer.echo(f"{name}: not published. {error}", err=True)
+            typer.echo(f"{name}: {error}", err=True)
             failed.append(name)
-            continue
-        if outcome.status != "no files":
-            typer.echo(f"{name}: {outcome.status} as of {as_of}")
-        for scorer, note in outcome.notes.items():
-            typer.echo(f"  {scorer}: {note}")
-    if failed:
-        raise ClaimwatchError(f"Not published: {', '.join(failed)}. Their last good scores stay in the views.")
+    return failed
+
+
+def show_notes(heading: str, notes: dict[str, str]) -> None:
+    typer.echo("\n".join([heading, *(f"  {scorer}: {note}" for scorer, note in notes.items())]))
+
+
+def _is_in_inbox(settings: "Settings", name: str) -> bool:
+    from claimwatch.ingest import inbox
+
+    try:
+        return bool(inbox.files(settings.inbox, name))
+    except OSError:  # that is the source's own failure, and is reported in its turn
+        return True
 
 
 @command()

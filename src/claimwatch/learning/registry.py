@@ -9,7 +9,8 @@ from zipfile import ZIP_DEFLATED
 
 from sqlalchemy import Connection
 
-from claimwatch.errors import ClaimwatchError
+from claimwatch.bundle import code_versions
+from claimwatch.errors import ClaimwatchError, UsageError
 from claimwatch.learning.outcomes import Trained
 from claimwatch.warehouse.statements import execute
 
@@ -22,6 +23,14 @@ TRUSTED = (
     "numpy.dtype",
     "numpy.random.",
 )
+
+
+class Unloadable(ClaimwatchError):
+    """A stored model cannot be read, or not safely."""
+
+    def __init__(self, model_id: str, cause: str) -> None:
+        super().__init__(f"Model {model_id} cannot be loaded: {cause}.")
+        self.model_id = model_id
 
 
 @dataclass(frozen=True)
@@ -40,16 +49,37 @@ class Model:
     def fitted(self) -> Any:
         from skops import io
 
+        if self.card["versions"] != code_versions():  # it might load, and then mean something else
+            raise Unloadable(self.model_id, "other versions of the code or its libraries fitted it")
         sql = "select artifact from models.model where model_id = :id"
         artifact = bytes(execute(self.db, sql, id=self.model_id).scalar_one())
-        types = io.get_untrusted_types(data=artifact)
-        if foreign := [name for name in types if not name.startswith(TRUSTED)]:
-            raise ClaimwatchError(f"Model {self.model_id} holds types that are not trusted: {', '.join(foreign)}.")
-        return io.loads(artifact, trusted=types)
+        try:
+            types = io.get_untrusted_types(data=artifact)
+            foreign = [name for name in types if not name.startswith(TRUSTED)]
+            fitted = None if foreign else io.loads(artifact, trusted=types)
+        except Exception as error:
+            raise Unloadable(self.model_id, f"reading it raised {type(error).__name__}") from None
+        if foreign:
+            raise Unloadable(self.model_id, f"it holds types that are not trusted ({', '.join(foreign)})")
+        return fitted
 
 
-def is_stored(db: Connection, model_id: str) -> bool:
-    return execute(db, "select exists (select from models.model where model_id = :id)", id=model_id).scalar_one()
+def is_usable(db: Connection, model_id: str) -> bool:
+    """Whether the model is stored, was fitted by today's code and libraries, and has not failed to load."""
+    sql = "select card -> 'versions' from models.model where model_id = :id and is_readable"
+    return execute(db, sql, id=model_id).scalar() == code_versions()
+
+
+def mark_unreadable(db: Connection, model_id: str) -> None:
+    execute(db, "update models.model set is_readable = false where model_id = :id", id=model_id)
+
+
+def place_of(db: Connection, model_id: str) -> dict[str, Any]:
+    """The model's source and scorer."""
+    found = execute(db, "select source, scorer from models.model where model_id = :id", id=model_id).first()
+    if not found:
+        raise UsageError(f"There is no model {model_id!r}. `claimwatch models` lists them.")
+    return found._asdict()
 
 
 def store(db: Connection, model_id: str, source: str, scorer: str, trained: Trained) -> None:

@@ -16,11 +16,13 @@ from sqlalchemy import Connection
 
 from claimwatch.core.build import build
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.errors import Blocked, Unavailable, without_values
+from claimwatch.errors import Blocked, Unavailable
 from claimwatch.history.publishing import publish
 from claimwatch.ingest import ledger
 from claimwatch.pipeline.drafting import draft
-from claimwatch.pipeline.training import models_in_force
+from claimwatch.pipeline.fitting import TrainingFailed
+from claimwatch.pipeline.state import record_problem, watched
+from claimwatch.pipeline.training import models_in_force, refitting, retrain
 from claimwatch.quality.loaded import check_loaded
 from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, REFERENCE, declared
@@ -49,7 +51,7 @@ class Outcome:
 @contextmanager
 def warehouse(url: str, settings: Settings) -> Iterator[Connection]:
     """A migrated warehouse. No error that leaves the block holds a patient value."""
-    with without_values(debug=settings.debug), connect(url, debug=settings.debug) as db:
+    with connect(url, debug=settings.debug) as db:
         migrate(db)
         yield db
 
@@ -79,11 +81,12 @@ def run(
     if read_inbox:
         with locked(db, REFERENCE):
             ledger.ingest(db, declared(REFERENCE, settings), settings)
-    with locked(db, name):
+    with locked(db, name), watched(db, settings, name, as_of):
         if read_inbox:
             ledger.ingest(db, source, settings)
         ledger.require_unblocked(db, name, as_of)
         if not ledger.has_files(db, name, as_of):
+            record_problem(db, name, as_of, None)
             return Outcome("no files")
         if source.has_stays:
             ledger.require_unblocked(db, REFERENCE, as_of)
@@ -94,14 +97,36 @@ def run(
             db.commit()
         if through < Step.TRAIN:
             return Outcome("done")
-        snapshot = Snapshot(db, source, settings, as_of)
-        models, notes = models_in_force(snapshot)
-        if through == Step.TRAIN:
-            return Outcome("done", notes)
-        scored = draft(snapshot, models, notes)
-        if through == Step.SCORE:
-            return Outcome("done", notes)
-        return Outcome("published" if publish(db, scored, as_of) else "unchanged", notes)
+        # A failed training is tried again once a run: by the command, or by the DAG's own train task.
+        retry = read_inbox or through == Step.TRAIN
+        return refitting(db, lambda: _from_training(Snapshot(db, source, settings, as_of), through, retry))
+
+
+def _from_training(snapshot: Snapshot, through: Step, retry: bool) -> Outcome:
+    models, notes = models_in_force(snapshot, retry=retry)
+    if through == Step.TRAIN:
+        return Outcome("done", notes)
+    scored = draft(snapshot, models, notes)
+    if through == Step.SCORE:
+        return Outcome("done", notes)
+    changed = publish(snapshot.db, scored, snapshot.as_of)
+    record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
+    return Outcome("published" if changed else "unchanged", notes)
+
+
+def train(db: Connection, settings: Settings, name: str, as_of: date, scorers: list[str]) -> dict[str, str]:
+    """Add a model dated as_of for each scorer, from what is loaded. One that fails does not stop the others."""
+    notes, failures = {}, []
+    with loaded(db, settings, name, as_of) as snapshot:
+        for scorer in scorers:
+            try:
+                notes[scorer] = retrain(snapshot, scorer)
+            except TrainingFailed as failure:
+                failures.append(str(failure))
+    if failures:
+        trained = f" Done: {', '.join(notes)}." if notes else ""
+        raise TrainingFailed(f"{' '.join(failures)} The last model stays in use.{trained}")
+    return notes
 
 
 @contextmanager

@@ -1,78 +1,133 @@
-"""Which model is in force on a date, training it first if it is missing."""
+"""Which model is in force on a date: the pinned one, else the newest, trained first if it is missing."""
 
 import logging
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
+from typing import TypeVar
 
-from claimwatch.bundle import code_versions, digest
+from sqlalchemy import Connection
+
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning import registry
 from claimwatch.learning.outcomes import TooLittleData
-from claimwatch.learning.registry import Model
-from claimwatch.quality.suites import require_passed, run_suite
-from claimwatch.scorers import scorer, scorers_of
+from claimwatch.learning.registry import Model, Unloadable
+from claimwatch.pipeline import pins
+from claimwatch.pipeline.fitting import TrainingFailed, model_as_of, stored_or_refitted
+from claimwatch.scorers import scorers_of
 from claimwatch.warehouse.statements import execute
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 
-def models_in_force(snapshot: Snapshot) -> tuple[dict[str, Model], dict[str, str]]:
+
+def models_in_force(snapshot: Snapshot, *, retry: bool = False) -> tuple[dict[str, Model], dict[str, str]]:
     """Each scorer's model, where it has one, and a note for each scorer."""
-    month = snapshot.as_of.replace(day=1)
-    dates = [snapshot.at(day) for day in [month, *(day for day in snapshot.deliveries if day > month)]]
     models, notes = {}, {}
     for name in scorers_of(snapshot.source.name):
-        for dated in dates:
-            try:
-                models[name] = model = model_as_of(dated, name)
-            except TooLittleData as lack:
-                notes[name] = f"nothing published: {lack}"
-            else:
-                notes[name] = f"{model.card['candidate']}: {model.card['why']}"
-                break
+        try:
+            models[name], remark = _in_force(snapshot, name, retry)
+        except TooLittleData as lack:
+            notes[name] = f"nothing published: {lack}"
+        else:
+            notes[name] = _described(models[name]) + remark
     return models, notes
 
 
-def model_as_of(snapshot: Snapshot, name: str) -> Model:
-    """The model trained on what the snapshot knew. Raises TooLittleData."""
-    own_settings = getattr(snapshot.settings, name).model_dump()
-    key = {
-        "source": snapshot.source.name,
-        "scorer": name,
-        "dated_on": snapshot.as_of,
-        "inputs": digest(snapshot.inputs, own_settings),
-    }
-    found = execute(snapshot.db, "models/find_training.sql", **key).first()
-    model_id, message = (found.model_id, found.message) if found else _train(snapshot, name)
-    if not found or found.dated_on != snapshot.as_of:
-        outcome = {"file_ids": snapshot.file_ids, "model_id": model_id, "message": message}
-        execute(snapshot.db, "models/record_training.sql", **key, **outcome)
-        snapshot.db.commit()
-    if model_id is None:
-        raise TooLittleData(message)
-    return Model(snapshot.db, model_id, snapshot.as_of)
+def retrain(snapshot: Snapshot, name: str) -> str:
+    """Add a model dated the snapshot's date, and describe it. Raises TrainingFailed."""
+    db, source = snapshot.db, snapshot.source.name
 
+    def loaded_model() -> Model:
+        model = model_as_of(snapshot, name, retry=True)
+        model.fitted  # noqa: B018
+        return model
 
-def _train(snapshot: Snapshot, name: str) -> tuple[str | None, str | None]:
-    """The id of the model, or why there is none."""
-    from claimwatch.quality.features import feature_checks
-
-    db, source, settings = snapshot.db, snapshot.source.name, snapshot.settings
-    recipe = {
-        "settings": getattr(settings, name).model_dump(),
-        "seed": settings.seed,
-        "versions": code_versions(),
-    }
     try:
-        examples = scorer(name).examples(snapshot)
-        model_id = f"{name}-{digest(source, examples.digest(), recipe)[:12]}"
-        if not registry.is_stored(db, model_id):
-            log.info("%s: training %s as of %s", source, name, snapshot.as_of)
-            checks = feature_checks(name, examples.features, examples.outcome)
-            run_suite(db, source, "features", snapshot.as_of, model_id, checks)
-            db.commit()
-            require_passed(db, source, "features", model_id)
-            trained = scorer(name).fit(examples, settings)
-            registry.store(db, model_id, source, name, replace(trained, card=trained.card | recipe))
+        model = refitting(db, loaded_model)
     except TooLittleData as lack:
-        return None, str(lack)
-    return model_id, None
+        return f"no model: {lack}"
+    execute(db, "models/request.sql", source=source, scorer=name, dated_on=snapshot.as_of)
+    db.commit()
+    pin = pins.in_force(db, source, name, snapshot.as_of)
+    return f"{model.model_id}, {_described(model)}" + (f". The pinned {pin.model_id} stays in use" if pin else "")
+
+
+def refitting(db: Connection, work: Callable[[], T]) -> T:
+    """Do work that chooses and loads models. If one does not load, mark it for refitting and start again."""
+    marked = set()
+    while True:
+        try:
+            return work()
+        except Unloadable as error:
+            if error.model_id in marked:
+                raise
+            log.warning("%s It is being refitted.", error)
+            marked.add(error.model_id)
+            db.rollback()
+            registry.mark_unreadable(db, error.model_id)
+            db.commit()
+
+
+def _in_force(snapshot: Snapshot, name: str, retry: bool) -> tuple[Model, str]:
+    if pin := pins.in_force(snapshot.db, snapshot.source.name, name, snapshot.as_of):
+        model = stored_or_refitted(snapshot, name, pin.model_id, pin.model_dated_on)
+        refitted = "" if model.model_id == pin.model_id else f", and refitted from {pin.model_id} for today's software"
+        return _carried_over(model, snapshot), f". Pinned since {pin.effective_on}{refitted}"
+    newest, failure = _newest_of_month(snapshot, name, retry)
+    if newest and not failure:
+        return newest, ""
+    kept = newest or _before_month(snapshot, name)
+    if not kept:
+        raise TrainingFailed(f"{failure} There is no earlier model to use.")
+    remark = f"{failure} The last model, of {kept.dated_on}, stays in use."
+    log.warning("%s: %s", snapshot.source.name, remark)
+    return _carried_over(kept, snapshot), f". {remark}"
+
+
+def _newest_of_month(snapshot: Snapshot, name: str, retry: bool) -> tuple[Model | None, TrainingFailed | None]:
+    """The month's newest model, and the failure of a training that should have replaced it. Raises TooLittleData."""
+    month = snapshot.as_of.replace(day=1)
+    monthly, failure, lack = None, None, TooLittleData()
+    for day in [month, *(day for day in snapshot.deliveries if day > month)]:
+        try:
+            monthly = model_as_of(snapshot.at(day), name, retry=retry)
+        except TooLittleData as error:
+            lack = error
+            continue
+        except TrainingFailed as error:
+            failure = error
+        break
+    later_failure = None
+    period = {"after": monthly.dated_on if monthly else month, "as_of": snapshot.as_of}
+    for (day,) in execute(snapshot.db, "models/requested.sql", source=snapshot.source.name, scorer=name, **period):
+        try:
+            with suppress(TooLittleData):
+                return model_as_of(snapshot.at(day), name, retry=retry), later_failure
+        except TrainingFailed as error:
+            later_failure = later_failure or error
+    if not (monthly or failure or later_failure):
+        raise lack
+    return monthly, later_failure or failure
+
+
+def _before_month(snapshot: Snapshot, name: str) -> Model | None:
+    """Last month's model, which is the same in any order of runs; failing that, the newest that is stored."""
+    eve = snapshot.at(snapshot.as_of.replace(day=1) - timedelta(days=1))
+    with suppress(TooLittleData):
+        if model := _newest_of_month(eve, name, retry=False)[0]:
+            return model
+    names = {"source": snapshot.source.name, "scorer": name, "model_id": None}
+    last = execute(snapshot.db, "models/last_trained.sql", as_of=snapshot.as_of, **names).first()
+    return stored_or_refitted(snapshot, name, last.model_id, last.dated_on) if last else None
+
+
+def _carried_over(model: Model, snapshot: Snapshot) -> Model:
+    """Members' windows end no earlier than their model's date, so an old model's date moves on each month."""
+    return replace(model, dated_on=max(model.dated_on, snapshot.as_of.replace(day=1)))
+
+
+def _described(model: Model) -> str:
+    return f"{model.card['candidate']}: {model.card['why']}"

@@ -7,22 +7,25 @@ import secrets
 import shutil
 import subprocess
 import tempfile
-from contextlib import closing
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import psycopg2
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from psycopg2 import sql
 
-from claimwatch.errors import Unavailable
+from claimwatch.errors import Unavailable, without_values
 from claimwatch.services import postgres_binaries
 from claimwatch.services.local import LOOPBACK, free_port, write_private
 from claimwatch.settings import Settings
 
 # Postgres refuses to run as root, and its user cannot enter a home such as /root.
 ROOT_CLUSTERS = Path("/var/lib/claimwatch")
+WAIT_SECONDS = 600
 CONFIGURATION = f"""
 listen_addresses = '{LOOPBACK}'
 unix_socket_directories = ''
@@ -43,7 +46,8 @@ def warehouse_url(settings: Settings) -> str:
     """The configured warehouse, else the local one, started if need be."""
     if settings.database_url:
         return settings.database_url.get_secret_value()
-    return LocalPostgres(settings.home).url("claimwatch")
+    with without_values(debug=settings.debug):
+        return LocalPostgres(settings.home).url("claimwatch")
 
 
 @dataclass(frozen=True)
@@ -60,14 +64,28 @@ class LocalPostgres:
 
     def url(self, database: str, *, empty: bool = False) -> str:
         """The URL of a database, after starting the server and creating the database if need be."""
-        self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with FileLock(self.home / "postgres.lock"):
+        with self._lock():
             login = self._login()
             if not self.is_running():
                 self._start(login)
             server = f"postgresql://claimwatch:{login['password']}@{LOOPBACK}:{login['port']}"
+            self._wait_until_ready()
             _ensure_database(server, database, empty=empty)
         return f"{server}/{database}"
+
+    @contextmanager
+    def left_as_found(self) -> Iterator[None]:
+        """Stop the server after the block if it was not running before. No one else may start it meanwhile."""
+        if self.is_running():
+            yield
+            return
+        with self._lock():
+            was_running = self.is_running()
+            try:
+                yield
+            finally:
+                if not was_running:
+                    self.stop()
 
     def is_running(self) -> bool:
         """Whether the pid file names a live server of this cluster, and not a pid that was reused."""
@@ -81,7 +99,7 @@ class LocalPostgres:
         """Stop the server, and say whether it was running."""
         running = self.is_running()
         if running:
-            self._run("pg_ctl", "stop", "-D", self.data, "--mode=fast", "--wait", "--timeout=600")
+            self._run("pg_ctl", "stop", "-D", self.data, "--mode=fast", "--wait", f"-t{WAIT_SECONDS}")
         return running
 
     def programs(self) -> Path:
@@ -90,6 +108,10 @@ class LocalPostgres:
         major = int(stamp.read_text()) if stamp.exists() else None
         usable = filter(_within_reach, postgres_binaries.installed(major))
         return next(usable, None) or postgres_binaries.downloaded(self.folder.resolve(), major)
+
+    def _lock(self) -> BaseFileLock:
+        self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        return FileLock(self.home / "postgres.lock", is_singleton=True)
 
     def _login(self) -> dict[str, str]:
         file = self.home / "postgres.json"
@@ -108,7 +130,13 @@ class LocalPostgres:
         # Stale, as no server runs. Postgres still refuses to start beside a crashed one's backends.
         (self.data / "postmaster.pid").unlink(missing_ok=True)
         log = self.data / "server.log"
-        self._run("pg_ctl", "start", "-D", self.data, "-l", log, "-o", f"-p {login['port']}", "-w", "-t", "600")
+        self._run("pg_ctl", "start", "-D", self.data, "-l", log, "-o", f"-p {login['port']}", "-w", f"-t{WAIT_SECONDS}")
+
+    def _wait_until_ready(self) -> None:
+        """A server that is recovering from a crash says so in the last line of its pid file."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        while time.monotonic() < deadline and "starting" in (self.data / "postmaster.pid").read_text().split()[-1:]:
+            time.sleep(0.2)
 
     def _create(self, password: str) -> None:
         if not self.folder.exists():

@@ -1,19 +1,34 @@
 """Connections and locks. Database errors leave here without the values that Postgres quotes."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import psycopg2
 from sqlalchemy import Connection, NullPool, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
-from claimwatch.errors import ClaimwatchError, Unavailable, UsageError
+from claimwatch.errors import ClaimwatchError, Unavailable, UsageError, without_values
 
 # Fingerprints hash rows as text, so the text of a date or a float must not vary by server.
 SESSION = """
     set datestyle = 'ISO, YMD'; set timezone = 'UTC'; set extra_float_digits = 1;
     set standard_conforming_strings = on; set jit = off; set work_mem = '256MB';
+    set default_transaction_isolation = 'read committed';
 """
+# A managed server's limits suit web requests, not a batch that waits for a lock or trains inside a transaction.
+# The server must still notice a client that died, or its lock would outlive it. Some servers lack some of these.
+PATIENCE = """
+    do $$ begin
+        set statement_timeout = 0; set lock_timeout = 0; set idle_in_transaction_session_timeout = 0;
+        set tcp_keepalives_idle = 60; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 6;
+        begin
+            set idle_session_timeout = 0; set client_connection_check_interval = '2s';
+        exception when others then null;
+        end;
+    end $$;
+"""
+CLIENT = {"connect_timeout": 10, "keepalives_idle": 60, "application_name": "claimwatch", "client_encoding": "utf8"}
 # SQLSTATE classes whose messages name objects and conditions, never a row's values.
 OUT_OF_REACH = ("08", "40", "53", "55", "57", "58")
 WRONG_SETUP = ("0A", "25", "28", "3D", "3F", "42")
@@ -22,31 +37,42 @@ WRONG_SETUP = ("0A", "25", "28", "3D", "3F", "42")
 @contextmanager
 def connect(url: str, *, debug: bool = False) -> Iterator[Connection]:
     """A connection to the Postgres at a libpq URL. Work that is not committed is rolled back."""
-    scheme, _, rest = url.partition("://")
-    if not scheme.startswith("postgres") or not rest:
-        raise UsageError("The database URL must look like postgresql://user:password@host:5432/name.")
+    options = libpq_options(url) | CLIENT
     engine = create_engine(
         "postgresql+psycopg2://",
-        creator=lambda: _open(f"postgresql://{rest}"),
+        creator=lambda: psycopg2.connect(**options),
         poolclass=NullPool,
         hide_parameters=True,
     )
-    try:
-        with engine.connect() as db:
-            db.exec_driver_sql(SESSION)
-            db.commit()
-            yield db
-    except (DBAPIError, psycopg2.Error) as error:
-        if debug:
-            raise
-        raise _explained(error.orig if isinstance(error, DBAPIError) else error) from None
+    with explained(debug=debug), engine.connect() as db:
+        db.exec_driver_sql(SESSION + PATIENCE)
+        db.commit()
+        yield db
 
 
-def _open(url: str) -> psycopg2.extensions.connection:
-    try:
-        return psycopg2.connect(url, connect_timeout=10, application_name="claimwatch", client_encoding="utf8")
-    except psycopg2.ProgrammingError:  # its message quotes the URL, password and all
-        raise UsageError("The database URL is not a valid libpq URL; percent-encode its password.") from None
+def libpq_options(url: str) -> dict[str, Any]:
+    """The parts of a URL. A driver in its scheme, as SQLAlchemy and Airflow write them, is ignored."""
+    scheme, _, rest = url.partition("://")
+    if not scheme.startswith("postgres") or not rest:
+        raise UsageError("The database URL must look like postgresql://user:password@host:5432/name.")
+    with suppress(psycopg2.ProgrammingError):  # its message quotes the URL, password and all
+        options = psycopg2.extensions.parse_dsn(f"postgresql://{rest}")
+        # A bare @ or / spills a password into these parts, which connection errors quote.
+        if not any("@" in options.get(part, "") for part in ("host", "port", "dbname")):
+            return options
+    raise UsageError("The database URL is not a valid libpq URL; percent-encode its password.")
+
+
+@contextmanager
+def explained(*, debug: bool = False) -> Iterator[None]:
+    """Let only errors that are safe to log leave the block."""
+    with without_values(debug=debug):
+        try:
+            yield
+        except (DBAPIError, psycopg2.Error) as error:
+            if debug:
+                raise
+            raise _explained(error.orig if isinstance(error, DBAPIError) else error) from None
 
 
 def _explained(error: psycopg2.Error) -> ClaimwatchError:
@@ -70,7 +96,8 @@ def locked(db: Connection, name: str) -> Iterator[None]:
         yield
         db.commit()
     finally:
-        if not db.invalidated:
+        # A connection that is lost has taken its lock along, and must not be quietly opened again without it.
+        if not db.invalidated and not db.connection.driver_connection.closed:  # type: ignore[union-attr]
             db.rollback()
             db.execute(text("select pg_advisory_unlock(hashtext('claimwatch'), hashtext(:name))"), {"name": name})
             db.commit()

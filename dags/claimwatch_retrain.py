@@ -1,0 +1,38 @@
+"""### Monthly retraining
+
+Trains each scorer's model as of the run's logical date: the first of the month, or any day if triggered by hand.
+Nightly runs use the models from that date on. Unchanged training rows reuse their model.
+
+A training that fails shows here as a failed task, while the nightly run goes on with the last model. A pinned
+model stays in use, and the new one waits in the registry. The parameter `sources` narrows a run.
+"""
+
+from airflow.sdk import DAG, Asset, TaskGroup, task
+from claimwatch_wiring import SOURCES_PARAM, as_of, dag_options, find_sources, opened, settings, step
+
+from claimwatch.scorers import scorers_of
+from claimwatch.sources import NAMES
+
+
+@task(multiple_outputs=False)
+def train(source: str, scorer: str) -> dict[str, str]:
+    from claimwatch import pipeline
+
+    with opened() as db:
+        return pipeline.train(db, settings, source, as_of(), [scorer])
+
+
+with DAG(
+    "claimwatch_retrain",
+    description="The month's models",
+    doc_md=__doc__,
+    params={"sources": SOURCES_PARAM},
+    **dag_options("0 0 1 * *"),
+):
+    found = find_sources("{}.ingest")
+    for source in NAMES:
+        with TaskGroup(source):
+            loaded = found >> step.override(task_id="ingest")(source, "ingest")
+            for scorer in scorers_of(source):
+                model = Asset(f"claimwatch.{source}.{scorer}.model", group="claimwatch")
+                loaded >> train.override(task_id=scorer, outlets=[model])(source, scorer)

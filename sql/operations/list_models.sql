@@ -1,0 +1,13 @@
+-- One row for each model of the chosen sources and scorer, newest first.
+select
+    source,
+    model_id as model,
+    dated_on,
+    candidate,
+    training_rows as rows,
+    training_events as events,
+    is_current as in_use,
+    is_pinned as pinned
+from reporting.model
+where source = any(:sources) and scorer = coalesce(:scorer, scorer)
+order by source asc, scorer asc, dated_on desc, trained_at desc;

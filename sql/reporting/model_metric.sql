@@ -1,0 +1,24 @@
+-- One row for each figure of each candidate of each model, from rows that selection and calibration never saw.
+create or replace view reporting.model_metric as
+select
+    model.source,
+    model.scorer,
+    model.model_id,
+    candidate.key as candidate,
+    candidate.key = model.card ->> 'candidate' as is_chosen,
+    metric.key as metric,
+    cast(metric.value as double precision) as value
+from models.model as model
+cross join lateral jsonb_each(model.card -> 'metrics') as candidate
+cross join lateral jsonb_each_text(candidate.value) as metric;
+
+comment on view reporting.model_metric is
+'One row for each held-out figure of each candidate that competed for a model.';
+comment on column reporting.model_metric.source is 'The family of files, such as claims or cms_synpuf.';
+comment on column reporting.model_metric.scorer is 'The question that is scored, such as readmission.';
+comment on column reporting.model_metric.model_id is 'The model, as the score views name it.';
+comment on column reporting.model_metric.candidate is
+'The kind of model that was measured; the baseline is one of them.';
+comment on column reporting.model_metric.is_chosen is 'Whether this candidate became the model.';
+comment on column reporting.model_metric.metric is 'What was measured.';
+comment on column reporting.model_metric.value is 'The figure. Null where it could not be measured.';

@@ -1,0 +1,34 @@
+"""`claimwatch status`."""
+
+from contextlib import nullcontext
+
+import typer
+
+from claimwatch.cli.application import command, opened
+from claimwatch.cli.layout import show_query, show_table
+
+
+@command()
+def status() -> None:
+    """Show the servers, each source's freshness, the models in use and what needs attention."""
+    from claimwatch.services.airflow import LocalAirflow
+    from claimwatch.services.postgres import LocalPostgres
+    from claimwatch.settings import load_settings
+
+    settings = load_settings()
+    postgres = LocalPostgres(settings.home)
+    if not settings.database_url and not postgres.data.exists():
+        typer.echo("There is no warehouse yet. Start with `claimwatch run` or `claimwatch up`.")
+        return
+    local = "the local Postgres, " + ("running" if postgres.is_running() else "stopped")
+    servers = {
+        "Warehouse": "as configured" if settings.database_url else local,
+        "Local Airflow": LocalAirflow(settings).url() or "stopped",
+    }
+    show_table("Servers", servers.items())
+    with nullcontext() if settings.database_url else postgres.left_as_found(), opened(settings) as db:
+        if not show_query(db, "Sources", "operations/status_sources.sql"):
+            typer.echo("No file is loaded yet.")
+        show_query(db, "Models in use", "operations/status_scorers.sql")
+        show_query(db, "Checks that did not pass", "operations/status_checks.sql")
+        show_query(db, "Problems", "operations/status_problems.sql")

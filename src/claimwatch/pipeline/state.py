@@ -1,0 +1,35 @@
+"""Keeps what reporting.freshness needs to know of a source beyond its files and publications."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from sqlalchemy import Connection
+
+from claimwatch.errors import ClaimwatchError, Unavailable
+from claimwatch.settings import Settings
+from claimwatch.warehouse.connection import explained
+from claimwatch.warehouse.statements import execute
+
+
+@contextmanager
+def watched(db: Connection, settings: Settings, source: str, as_of: date) -> Iterator[None]:
+    """Record the source's settings, and why the block failed if it does."""
+    stale_after_days = settings.operations.stale_after_days.get(source)
+    own = {"time_zone": settings.time_zone.key, "stale_after_days": stale_after_days}
+    execute(db, "operations/record_settings.sql", source=source, **own)
+    db.commit()
+    try:
+        with explained(debug=settings.debug):
+            yield
+    except Unavailable:  # there may be nowhere to write
+        raise
+    except ClaimwatchError as error:
+        db.rollback()
+        record_problem(db, source, as_of, str(error))
+        raise
+
+
+def record_problem(db: Connection, source: str, as_of: date, problem: str | None) -> None:
+    execute(db, "operations/record_problem.sql", source=source, as_of=as_of, problem=problem)
+    db.commit()
