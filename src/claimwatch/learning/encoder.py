@@ -1,4 +1,4 @@
-"""Turns a frame of numbers, categories and bags of tokens into a matrix, learning only from training rows."""
+"""Turns a frame of features into a sparse matrix, learning only from training rows."""
 
 from typing import Self
 
@@ -9,11 +9,23 @@ import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from claimwatch.learning.words import WORDS, clinical_word, unpack
+
+ROWS_AT_ONCE = 10_000
+ROWS_FOR_SCALES = 20_000
+LONG_TAIL_SKEW = 2
+# A note brings hundreds of weak words. Smaller values make a linear model's one penalty hold them tighter.
+WORD_WEIGHT = 0.2
+UNSPEAKABLE = ""
+"""Stands for the token of a column that no reason or report may name."""
+
 
 class Encoder(TransformerMixin, BaseEstimator):
-    """Numbers are standardised, a blank one being the mean. Categories and tokens are counted.
+    """Zero is the typical row, so that the matrix stays sparse and a linear model's terms read as reasons.
 
-    A value or token that training saw in fewer than `min_rows` rows has no column.
+    A number becomes its distance from the median, on a logarithmic scale if it has a long tail; a blank is
+    the median, and is marked in a column of its own. Categories, tokens and words are counted: those in
+    `min_rows` training rows or more, up to the `max_tokens` commonest of each feature.
     """
 
     def __init__(self, columns: list[str] | None = None, min_rows: int = 5, max_tokens: int = 3000) -> None:
@@ -23,40 +35,73 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     def fit(self, features: pd.DataFrame, outcome: object = None) -> Self:
         used = features[self.columns] if self.columns else features
-        numbers = used.select_dtypes(["number", "bool"]).astype(float)
-        self.numbers_ = list(numbers)
-        self.mean_ = numbers.mean().fillna(0).to_numpy()
-        self.scale_ = numbers.std().fillna(1).replace(0, 1).to_numpy()
+        self.numbers_ = list(used.select_dtypes(["number", "bool"]))
+        self._fit_scales(used[self.numbers_].iloc[:: 1 + len(used) // ROWS_FOR_SCALES].astype(float))
         self.vocabulary_ = {name: self._commonest(used[name]) for name in used if name not in self.numbers_}
         return self
 
     def transform(self, features: pd.DataFrame) -> sparse.csr_matrix:
-        numbers = (features[self.numbers_].to_numpy(float, na_value=np.nan) - self.mean_) / self.scale_
-        blocks = [sparse.csr_matrix(np.nan_to_num(numbers).astype(np.float32))]
-        blocks += [_counts(features[name], tokens) for name, tokens in self.vocabulary_.items()]
-        return sparse.hstack(blocks, format="csr", dtype=np.float32)
+        starts = range(0, max(len(features), 1), ROWS_AT_ONCE)
+        return sparse.vstack([self._encode(features.iloc[start : start + ROWS_AT_ONCE]) for start in starts], "csr")
 
     def sources(self) -> list[tuple[str, str | None]]:
         """For each column of the matrix, its feature and, unless that is a number, its token."""
-        tokens = [(name, token) for name, tokens in self.vocabulary_.items() for token in tokens]
-        return [*((name, None) for name in self.numbers_), *tokens]
+        blanks = [(self.numbers_[place], UNSPEAKABLE) for place in self.with_blanks_]
+        tokens = [
+            (name, token if isinstance(token, str) else clinical_word(token) or UNSPEAKABLE)
+            for name, tokens in self.vocabulary_.items()
+            for token in tokens.tolist()
+        ]
+        return [*((name, None) for name in self.numbers_), *blanks, *tokens]
 
-    def _commonest(self, column: pd.Series) -> list[str]:
-        tokens = sorted(pc.unique(_tokens(column)[1]).to_pylist())
-        rows = _counts(column, tokens).getnnz(axis=0)
-        commonest = np.argsort(-rows, kind="stable")[: self.max_tokens]
-        return [tokens[i] for i in sorted(commonest) if rows[i] >= self.min_rows and tokens[i]]
+    def _fit_scales(self, numbers: pd.DataFrame) -> None:
+        self.has_long_tail_ = (numbers.skew() > LONG_TAIL_SKEW).to_numpy() & (numbers.max() > 1).to_numpy()
+        self.with_blanks_ = np.flatnonzero(numbers.isna().sum() >= self.min_rows)
+        tamed = pd.DataFrame(self._tamed(numbers))
+        self.median_ = tamed.quantile(0.5, interpolation="lower").fillna(0).to_numpy(float)
+        # The usual size of a departure, where there is one: a standard deviation would blow up a rare flag.
+        squares = (tamed - self.median_) ** 2
+        self.scale_ = np.sqrt(squares.where(squares > 0).mean().fillna(1).to_numpy(float))
+
+    def _tamed(self, features: pd.DataFrame) -> np.ndarray:
+        numbers = features[self.numbers_].to_numpy(float, na_value=np.nan, copy=True)
+        return np.arcsinh(numbers, out=numbers, where=self.has_long_tail_)
+
+    def _commonest(self, column: pd.Series) -> np.ndarray:
+        found = []
+        for start in range(0, max(len(column), 1), ROWS_AT_ONCE):
+            part = column.iloc[start : start + ROWS_AT_ONCE]
+            tokens = pc.unique(_tokens(part)[1]).sort()
+            found.append(pd.Series(_counts(part, tokens).getnnz(axis=0), tokens.to_pandas()))
+        rows = pd.concat(found).groupby(level=0).sum().drop("", errors="ignore")
+        kept = rows[rows >= self.min_rows].sort_values(ascending=False, kind="stable").index[: self.max_tokens]
+        return np.array(sorted(kept), np.uint32 if column.dtype == WORDS else str)
+
+    def _encode(self, features: pd.DataFrame) -> sparse.csr_matrix:
+        numbers = ((self._tamed(features) - self.median_) / self.scale_).astype(np.float32)
+        blank = np.isnan(numbers)
+        numbers[blank] = 0
+        blocks = [sparse.csr_matrix(np.hstack([numbers, blank[:, self.with_blanks_]]))]
+        blocks += [_counts(features[name], pa.array(tokens)) for name, tokens in self.vocabulary_.items()]
+        return sparse.hstack(blocks, format="csr", dtype=np.float32)
 
 
-def _tokens(column: pd.Series) -> tuple[np.ndarray, pa.Array]:
-    text = pa.chunked_array([pa.array(column.astype("str"), pa.large_string())]).combine_chunks()
-    lists = pc.split_pattern(text, "|")
-    return pc.list_parent_indices(lists).to_numpy(), pc.list_flatten(lists)
+def _tokens(column: pd.Series) -> tuple[np.ndarray, pa.Array, np.ndarray]:
+    """Where each row's tokens start, with the end of the last; the tokens; and how often each is meant."""
+    if column.dtype == WORDS:
+        starts, entries = unpack(column)
+        return starts, pa.array(entries["word"].copy()), entries["count"]
+    text = pa.chunked_array(pa.table({"text": column.astype("str").fillna("")})["text"]).combine_chunks()
+    lists = pc.split_pattern(text.cast(pa.large_string()), "|")
+    return lists.offsets.to_numpy(), lists.values, np.ones(len(lists.values), np.uint8)
 
 
-def _counts(column: pd.Series, vocabulary: list[str]) -> sparse.csr_matrix:
-    rows, tokens = _tokens(column)
-    places = pc.index_in(tokens, pa.array(vocabulary, pa.large_string())).fill_null(-1).to_numpy()
+def _counts(column: pd.Series, vocabulary: pa.Array) -> sparse.csr_matrix:
+    starts, tokens, counts = _tokens(column)
+    places = pc.index_in(tokens, vocabulary.cast(tokens.type)).fill_null(-1).to_numpy()
     known = places >= 0
-    cells = (np.ones(known.sum(), np.float32), (rows[known], places[known]))
-    return sparse.csr_matrix(cells, shape=(len(column), len(vocabulary)))
+    cells = (counts[known].astype(np.float32), places[known], np.concatenate([[0], known.cumsum()])[starts])
+    matrix = sparse.csr_matrix(cells, shape=(len(column), len(vocabulary)))
+    matrix.sum_duplicates()
+    matrix.data = (1 + np.log(matrix.data)) * (WORD_WEIGHT if column.dtype == WORDS else 1)
+    return matrix

@@ -1,7 +1,10 @@
 """What a training can end in."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class TooLittleData(Exception):
@@ -14,3 +17,5 @@ class Trained:
     """Whatever the scorer needs to score. It must be storable by skops."""
     card: dict[str, Any]
     """JSON for reviewers: candidate, why, rows, events, features, attrition, and metrics by candidate."""
+    held_out: "pd.DataFrame | None" = None
+    """The chosen candidate on the test rows: member_id, outcome, score and, if it is a feature, age. Never stored."""

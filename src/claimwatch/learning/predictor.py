@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
-from sklearn.base import is_classifier
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
+from claimwatch.learning.calibration import Calibration, Line
+from claimwatch.learning.estimators import raw_score
 from claimwatch.learning.reasons import reasons
-from claimwatch.learning.splits import member_draw
+from claimwatch.learning.splits import member_group
 
 DECIMALS = 6
 
@@ -18,33 +17,21 @@ DECIMALS = 6
 @dataclass
 class Predictor:
     pipeline: Pipeline
-    slope: float = 1.0
-    intercept: float = 0.0
+    calibration: Calibration | Line
+    threshold: float | None = None
+    """None for a regressor."""
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
-        if not is_classifier(self.pipeline):
-            return self.pipeline.predict(features).astype(float)
-        return expit(self.slope * self._log_odds(features) + self.intercept)
-
-    def calibrated(self, features: pd.DataFrame, outcome: np.ndarray) -> "Predictor":
-        """The same model with its probabilities fitted to rows that it has not seen."""
-        if not is_classifier(self.pipeline):
-            return self
-        sigmoid = LogisticRegression().fit(self._log_odds(features)[:, None], outcome)
-        return Predictor(self.pipeline, float(sigmoid.coef_[0, 0]), float(sigmoid.intercept_[0]))
+        return self.calibration(raw_score(self.pipeline, features) if len(features) else np.empty(0))
 
     def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
         """The score and reasons of each row."""
-        if features.empty:
-            return pd.DataFrame({"score": pd.Series(dtype=float), "reasons": pd.Series(dtype="str")})
-        scores = {
-            "score": self.predict(features).round(DECIMALS),
-            "reasons": reasons(self.pipeline, features),
-        }
-        return pd.DataFrame(scores, index=features.index)
+        texts = pd.array(reasons(self.pipeline, features), dtype="str")
+        return pd.DataFrame({"score": self.predict(features).round(DECIMALS), "reasons": texts}, features.index)
 
-    def _log_odds(self, features: pd.DataFrame) -> np.ndarray:
-        return logit(self.pipeline.predict_proba(features)[:, 1].astype(float).clip(1e-6, 1 - 1e-6))
+    def thresholds(self, member: pd.Series) -> np.ndarray:
+        """For each row, the score from which it is flagged."""
+        return np.full(len(member), self.threshold, float).round(DECIMALS)
 
 
 @dataclass
@@ -56,8 +43,11 @@ class CrossFitted:
     def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
         fold = fold_of(member, len(self.folds))
         parts = [model.explained(features[fold == i], member[fold == i]) for i, model in enumerate(self.folds)]
-        return pd.concat(parts).loc[features.index]
+        return pd.concat(parts).iloc[np.argsort(np.argsort(fold, kind="stable"))]
+
+    def thresholds(self, member: pd.Series) -> np.ndarray:
+        return np.array([model.threshold for model in self.folds])[fold_of(member, len(self.folds))].round(DECIMALS)
 
 
 def fold_of(member: pd.Series, folds: int) -> np.ndarray:
-    return (member_draw(member, "fold") * folds).astype(int)
+    return member_group(member, folds, "fold")

@@ -6,56 +6,112 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import Pipeline
 from xgboost import DMatrix, XGBModel
 
+from claimwatch.learning.encoder import UNSPEAKABLE
+from claimwatch.learning.estimators import Blend, Boosted, Network
+
 REASONS = 3
-ROWS_AT_ONCE = 5_000
+TOP_FEATURES = 20
+CELLS_AT_ONCE = 5_000_000
 
 
 def reasons(pipeline: Pipeline, features: pd.DataFrame) -> list[str]:
-    """For each row, its strongest features with their values and direction."""
-    parts = (features.iloc[start : start + ROWS_AT_ONCE] for start in range(0, len(features), ROWS_AT_ONCE))
-    return [text for part in parts for text in _reasons(pipeline, part)]
+    """For each row, its strongest features with their values and direction, those that explain its side first."""
+    sources = pipeline[0].sources()
+    if not sources:
+        return [""] * len(features)
+    step = 1 + CELLS_AT_ONCE // len(sources)
+    parts = (features.iloc[start : start + step] for start in range(0, len(features), step))
+    return [text for part in parts for text in _reasons(pipeline, part, sources)]
 
 
-def _reasons(pipeline: Pipeline, features: pd.DataFrame) -> list[str]:
+def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, float]]:
+    """The features that move these rows' scores most, each with its share of all movement."""
+    matrix, sources = pipeline[0].transform(features), pipeline[0].sources()
+    effects = contributions(pipeline[-1], matrix)
+    movement = np.abs(effects - effects.mean(axis=0)).mean(axis=0)
+    names = [f"{name}: {token}" if token else name for name, token in sources]
+    speakable = [token != UNSPEAKABLE for _, token in sources]
+    shares = pd.Series(movement / (movement.sum() or 1), names)[speakable].nlargest(TOP_FEATURES)
+    return [(name, round(float(share), 4)) for name, share in shares.items() if share > 0]
+
+
+def _reasons(pipeline: Pipeline, features: pd.DataFrame, sources: list[tuple[str, str | None]]) -> list[str]:
     encoder, matrix = pipeline[0], pipeline[0].transform(features)
     effects = contributions(pipeline[-1], matrix)
+    side = np.where(effects.sum(axis=1, keepdims=True) < 0, -1, 1).astype(effects.dtype)
     numbers = features[encoder.numbers_].to_numpy(float, na_value=np.nan)
-    # What a row lacks is no reason that a reader can act on.
-    effects *= np.hstack([~np.isnan(numbers), matrix[:, len(encoder.numbers_) :].toarray() > 0])
-    sources = encoder.sources()
+    # A blank, or the lack of something that most rows lack, is no reason that a reader can act on.
+    speakable = matrix.astype(bool).toarray() & np.array([token != UNSPEAKABLE for _, token in sources])
+    speakable[:, : numbers.shape[1]] |= np.nan_to_num(numbers) != 0
+    strength = np.abs(effects) * speakable
+    strength[effects * side < 0] *= 1e-9
+    is_flag = [pd.api.types.is_bool_dtype(features[name]) for name in encoder.numbers_]
 
     def phrase(row: int, column: int) -> str:
-        name, token = sources[column]
-        value = token or f"{numbers[row, column]:,.1f}".removesuffix(".0")
+        name, value = sources[column]
+        if value is None:
+            number = numbers[row, column]
+            value = ("no", "yes")[int(number)] if is_flag[column] else _plain(number)
         return f"{name}: {value} ({'raises' if effects[row, column] > 0 else 'lowers'} risk)"
 
-    strongest = np.argsort(-np.abs(effects), axis=1, kind="stable")[:, :REASONS]
-    return ["; ".join(phrase(row, c) for c in columns if effects[row, c]) for row, columns in enumerate(strongest)]
+    rows, strongest = np.arange(len(features)), []
+    for _ in range(REASONS):
+        column = strength.argmax(axis=1)
+        strongest.append(np.where(strength[rows, column] > 0, column, -1))
+        strength[rows, column] = 0
+    chosen = np.transpose(strongest).tolist()
+    return ["; ".join(phrase(row, column) for column in columns if column >= 0) for row, columns in enumerate(chosen)]
+
+
+def _plain(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
 
 
 @singledispatch
 def contributions(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
     """Each cell's effect on its row's score. A linear model's is its weight times its value."""
-    return matrix.multiply(np.ravel(estimator.coef_)).toarray()
+    return matrix.toarray() * np.ravel(estimator.coef_).astype(np.float32)
 
 
 @contributions.register
-def _boosted(estimator: XGBModel, matrix: sparse.csr_matrix) -> np.ndarray:
-    return estimator.get_booster().predict(DMatrix(matrix), pred_contribs=True, approx_contribs=True)[:, :-1]
+def _boosted(estimator: Boosted | XGBModel, matrix: sparse.csr_matrix) -> np.ndarray:
+    """Each split on a row's path credits its feature with the change that it made."""
+    booster = estimator.booster_ if isinstance(estimator, Boosted) else estimator.get_booster()
+    return booster.predict(DMatrix(matrix), pred_contribs=True, approx_contribs=True)[:, :-1]
 
 
 @contributions.register
 def _forest(estimator: RandomForestClassifier, matrix: sparse.csr_matrix) -> np.ndarray:
-    """Each split on a row's path credits its feature with the change in rate that it made."""
+    """As for boosted trees."""
     steps = []
     for tree in (member.tree_ for member in estimator.estimators_):
         parents = np.tile(np.flatnonzero(tree.children_left >= 0), 2)
         children = np.concatenate([side[side >= 0] for side in (tree.children_left, tree.children_right)])
-        change = tree.value[children, 0, 1] - tree.value[parents, 0, 1]
+        change = tree.value[children, 0, -1] - tree.value[parents, 0, -1]
         shape = (tree.node_count, matrix.shape[1])
         steps.append(sparse.csr_matrix((change, (children, tree.feature[parents])), shape=shape))
     return (estimator.decision_path(matrix)[0] @ sparse.vstack(steps)).toarray() / len(steps)
+
+
+@contributions.register
+def _network(estimator: Network, matrix: sparse.csr_matrix) -> np.ndarray:
+    """A ReLU network is linear around each row, with its gradient for weights."""
+    gradient = estimator.weights_[-1].T
+    for weights, sums in zip(estimator.weights_[-2::-1], estimator.activations(matrix)[-2::-1], strict=True):
+        gradient = (gradient * (sums > 0)) @ weights.T
+    return matrix.toarray() * gradient
+
+
+@contributions.register
+def _constant(estimator: DummyRegressor, matrix: sparse.csr_matrix) -> np.ndarray:
+    return np.zeros(matrix.shape)
+
+
+@contributions.register
+def _blend(estimator: Blend, matrix: sparse.csr_matrix) -> np.ndarray:
+    return np.mean([contributions(member, matrix) for member in estimator.members_], axis=0)

@@ -1,71 +1,106 @@
-"""Fits a scorer's short list beside its baseline, and keeps the one that held-out rows prefer."""
+"""Fits a scorer's short list beside its baseline, keeps the one that held-out rows prefer, and refits it on all."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from sklearn import metrics
-from sklearn.base import is_classifier
+from sklearn.base import clone, is_classifier
+from sklearn.pipeline import Pipeline
 
+from claimwatch.learning.calibration import Calibration, Line, Method
 from claimwatch.learning.candidates import Candidate
+from claimwatch.learning.estimators import raw_score, settled
 from claimwatch.learning.examples import Examples
+from claimwatch.learning.fitting import fit_all
+from claimwatch.learning.metrics import Aim, calibration_bins
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.predictor import CrossFitted, Predictor, fold_of
-from claimwatch.learning.splits import split
+from claimwatch.learning.reasons import top_features
+from claimwatch.learning.splits import Split, is_mixed, split
+from claimwatch.learning.validation import DEFAULT_AIM, validate
 
 FEWEST_EVENTS = 100
 FEWEST_EVENTS_FOR_BASELINE = 5
-FOLDS = 3
+CROSS_FITTED_FOLDS = 3
+ROWS_FOR_SUMMARIES = 2_000
+ROWS_FOR_CENTRING = 20_000
 
 
-def select(examples: Examples, candidates: Mapping[str, Candidate], seed: int, *, cross_fit: bool = False) -> Trained:
-    """Train and choose. The first candidate is the baseline. An event is an outcome other than zero."""
+def select(
+    examples: Examples,
+    candidates: Mapping[str, Candidate],
+    seed: int,
+    *,
+    parts: Split | None = None,
+    cross_fit: bool = False,
+    aim: Aim = DEFAULT_AIM,
+    calibration: Method = "best",
+) -> Trained:
+    """Train and choose. The first candidate is the baseline. An event is an outcome other than zero.
+
+    `parts` is for a source that comes with a split of its own.
+    """
     features, outcome = examples.features, examples.outcome
     assert outcome is not None and examples.member is not None
     baseline, events = next(iter(candidates)), int(np.count_nonzero(outcome))
     if min(events, len(outcome) - events) < FEWEST_EVENTS_FOR_BASELINE:
         raise TooLittleData(f"{events} events in {len(outcome):,} closed examples are too few for a baseline")
-
-    def fit(name: str, rows: np.ndarray, calibration: np.ndarray) -> Predictor:
-        predictor = Predictor(candidates[name](seed).fit(features[rows], outcome[rows]))
-        return predictor.calibrated(features[calibration], outcome[calibration]) if calibration.any() else predictor
-
-    card = {
-        "rows": len(outcome),
-        "events": events,
-        "features": list(features),
-        "attrition": examples.attrition,
-    }
-    tune = np.zeros(len(outcome), bool)
-    if events < FEWEST_EVENTS:
-        winner = baseline
-        card |= {
-            "why": f"the baseline, as {events} training events are fewer than {FEWEST_EVENTS}",
-            "metrics": {},
-        }
+    card: dict[str, Any] = {"rows": len(outcome), "events": events, "features": list(features), "baseline": baseline}
+    parts = (parts or split(examples, seed)) if events >= FEWEST_EVENTS else None
+    if parts is None:
+        lack = f"are fewer than {FEWEST_EVENTS}" if events < FEWEST_EVENTS else "fall on too few members to validate"
+        card |= {"candidate": baseline, "why": f"the baseline, as {events} training events {lack}"}
+        card |= {"metrics": {}, "calibration": []}
+        pipeline = candidates[baseline](seed)
+        unfitted = Predictor(pipeline, Calibration() if is_classifier(pipeline) else Line())
+        held_out = None
     else:
-        parts = split(examples, seed)
-        tune = parts.tune
-        fitted = {name: fit(name, parts.fit, tune) for name in candidates}
-        tuning = {name: _figures(model, examples, tune) for name, model in fitted.items()}
-        winner = max(tuning, key=lambda name: tuning[name].get("auroc", -tuning[name].get("rmse", 0)))
+        trials = validate(examples, candidates, parts, seed, aim, calibration)
+        winner = max(trials, key=lambda name: trials[name].merit)
+        best = trials[winner]
         why = "the baseline, as no candidate beat it" if winner == baseline else "the best candidate"
-        figures = {name: _figures(model, examples, parts.test) for name, model in fitted.items()}
-        card |= {"why": f"{why} on {parts.description}", "metrics": figures}
-    card["candidate"] = winner
-    if not cross_fit:
-        return Trained(fit(winner, ~tune, tune), card)
-    others = [fold_of(examples.member, FOLDS) != fold for fold in range(FOLDS)]
-    if any(len(set(outcome[rows & ~tune])) < 2 for rows in others):
-        raise TooLittleData(f"{events} events fall on too few members to score each by the others")
-    return Trained(CrossFitted([fit(winner, rows & ~tune, rows & tune) for rows in others]), card)
-
-
-def _figures(model: Predictor, examples: Examples, rows: np.ndarray) -> dict[str, float]:
-    assert examples.outcome is not None
-    outcome, predicted = examples.outcome[rows], model.predict(examples.features[rows])
-    if is_classifier(model.pipeline):
-        return {
-            "auroc": metrics.roc_auc_score(outcome, predicted),
-            "brier": metrics.brier_score_loss(outcome, predicted),
+        card |= {
+            "candidate": winner,
+            "why": f"{why} on {parts.description}",
+            "metrics": {name: trial.figures for name, trial in trials.items()},
+            "calibration": calibration_bins(outcome[parts.test], best.predicted),
+            "calibration_method": best.calibration.method,
         }
-    return {"rmse": metrics.root_mean_squared_error(outcome, predicted)}
+        unfitted = Predictor(_settled(best.fitted), best.calibration, best.threshold)
+        held_out = features.filter(["age"])[parts.test].assign(
+            member_id=examples.member[parts.test].to_numpy(), outcome=outcome[parts.test], score=best.predicted
+        )
+    latest = parts.latest if parts else None
+    final = [_refit(unfitted, examples, rows, latest, aim) for rows in _final_rows(examples, cross_fit)]
+    sample = features.iloc[:: 1 + len(features) // ROWS_FOR_SUMMARIES]
+    card |= {"attrition": examples.attrition, "top_features": top_features(final[0].pipeline, sample)}
+    return Trained(CrossFitted(final) if cross_fit else final[0], card, held_out)
+
+
+def _settled(fitted: list[Pipeline]) -> Pipeline:
+    return clone(fitted[0]).set_params(**{fitted[0].steps[-1][0]: settled([fold[-1] for fold in fitted])})
+
+
+def _final_rows(examples: Examples, cross_fit: bool) -> list[np.ndarray]:
+    assert examples.outcome is not None and examples.member is not None
+    if not cross_fit:
+        return [np.ones(len(examples.outcome), bool)]
+    others = [fold_of(examples.member, CROSS_FITTED_FOLDS) != fold for fold in range(CROSS_FITTED_FOLDS)]
+    if not all(is_mixed(examples.outcome[rows]) for rows in others):
+        raise TooLittleData("the events fall on too few members to score each member by the others")
+    return others
+
+
+def _refit(unfitted: Predictor, examples: Examples, rows: np.ndarray, latest: np.ndarray | None, aim: Aim) -> Predictor:
+    assert examples.outcome is not None
+    [pipeline] = fit_all({"final": clone(unfitted.pipeline)}, examples, rows).values()
+    model = replace(unfitted, pipeline=pipeline)
+    if latest is not None:
+        # The curve carried older models over to the latest period. This model has seen it, so its level differs.
+        recent = np.flatnonzero(latest)[:: 1 + latest.sum() // ROWS_FOR_CENTRING]
+        raw = raw_score(pipeline, examples.features.iloc[recent])
+        model = replace(model, calibration=model.calibration.centred(raw, examples.outcome[latest].mean()))
+    if is_classifier(pipeline) and model.threshold is None:
+        model = replace(model, threshold=aim.threshold(examples.outcome[rows], model.predict(examples.features[rows])))
+    return model

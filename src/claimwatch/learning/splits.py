@@ -7,39 +7,69 @@ import pandas as pd
 
 from claimwatch.learning.examples import Examples
 
-HELD_OUT_SHARE = 0.4
+GROUPS = 5
 LATEST_PERIOD_SHARE = 1 / 3
-FEWEST_EVENTS_A_PART = 50
+ENOUGH_TUNING_EVENTS = 300
+FEWEST_EVENTS_A_PERIOD = 100
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Two masks: a model fitted on the first is judged and calibrated on the second."""
+
+    fit: np.ndarray
+    tune: np.ndarray
 
 
 @dataclass(frozen=True)
 class Split:
-    """Three masks. No member is in two of them."""
+    """No member is on both sides of a fold, and no member of the test is in any fold."""
 
-    fit: np.ndarray
-    tune: np.ndarray
+    folds: list[Fold]
     test: np.ndarray
     description: str
+    latest: np.ndarray | None = None
+    """Every row of the latest period, if the split is also one of time."""
 
 
 def member_draw(member: pd.Series, salt: str) -> np.ndarray:
     """A number in [0, 1) that depends only on the member and the salt."""
-    return pd.util.hash_pandas_object(salt + ":" + member, index=False).to_numpy() / 2.0**64
+    return (pd.util.hash_pandas_object(salt + ":" + member, index=False).to_numpy() >> np.uint64(11)) / 2.0**53
 
 
-def split(examples: Examples, seed: int) -> Split:
-    """Hold members out; and, where enough events allow it, validate on a period after all fitted outcomes."""
+def member_group(member: pd.Series, groups: int, salt: str) -> np.ndarray:
+    return (member_draw(member, salt) * groups).astype(int)
+
+
+def split(examples: Examples, seed: int) -> Split | None:
+    """Hold members out and, where both periods have events enough, validate after all fitted outcomes have closed.
+
+    None if the events fall on too few members to hold any out.
+    """
     assert examples.member is not None and examples.outcome is not None
-    draw = member_draw(examples.member, f"split {seed}")
-    fit, tune = draw >= HELD_OUT_SHARE, draw < HELD_OUT_SHARE / 2
-    test = ~fit & ~tune
+    group, event = member_group(examples.member, GROUPS, f"split {seed}"), examples.outcome != 0
+
+    def between(earlier: np.ndarray, later: np.ndarray, description: str, latest: np.ndarray | None) -> Split | None:
+        test = later & (group == 0)
+        # Groups take turns as the tuning part until it has events enough: small data needs it and can afford it.
+        folds: list[Fold] = []
+        for turn in range(1, GROUPS):
+            fold = Fold(earlier & (group != 0) & (group != turn), later & (group == turn))
+            wanted = sum(event[taken.tune].sum() for taken in folds) < ENOUGH_TUNING_EVENTS
+            if wanted and is_mixed(event[fold.fit]) and is_mixed(event[fold.tune]):
+                folds.append(fold)
+        return Split(folds, test, description, latest) if folds and is_mixed(event[test]) else None
+
     if examples.predicted_on is not None and examples.closes_on is not None:
         start = examples.predicted_on.quantile(1 - LATEST_PERIOD_SHARE, interpolation="higher")
-        earlier, latest = (
-            (examples.closes_on <= start).to_numpy(),
-            (examples.predicted_on >= start).to_numpy(),
-        )
-        parts = (fit & earlier, tune & latest, test & latest)
-        if all(np.count_nonzero(examples.outcome[part]) >= FEWEST_EVENTS_A_PART for part in parts):
-            return Split(*parts, f"held-out members from {start:%Y-%m-%d} on")
-    return Split(fit, tune, test, "held-out members")
+        earlier, latest = (examples.closes_on <= start).to_numpy(), (examples.predicted_on >= start).to_numpy()
+        if min(event[earlier].sum(), event[latest].sum()) >= FEWEST_EVENTS_A_PERIOD and (
+            in_time := between(earlier, latest, f"held-out members from {start:%Y-%m-%d} on", latest)
+        ):
+            return in_time
+    every = np.ones(len(event), bool)
+    return between(every, every, "held-out members", None)
+
+
+def is_mixed(event: np.ndarray) -> bool:
+    return bool(event.any() and not event.all())

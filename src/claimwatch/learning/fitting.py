@@ -1,0 +1,49 @@
+"""Fits and scores several pipelines on the same rows, doing what they share once."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import hash as name_of
+from sklearn.pipeline import Pipeline, make_pipeline
+
+from claimwatch.learning.estimators import Blend, raw_score
+from claimwatch.learning.examples import Examples
+from claimwatch.learning.splits import member_draw
+
+
+def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndarray) -> dict[str, Pipeline]:
+    """Fit on a mask of rows. Equal encoders are fitted once, and so is a candidate that a blend also holds."""
+    assert examples.member is not None and examples.outcome is not None
+    order = np.flatnonzero(rows)[np.argsort(member_draw(examples.member[rows], "order"), kind="stable")]
+    features, outcome = examples.features.iloc[order], examples.outcome[order]
+    done: dict[str, Any] = {}
+
+    def fit(estimator: Any, matrix: Any, encoding: str) -> Any:
+        if isinstance(estimator, Blend):
+            estimator.members_ = [fit(member, matrix, encoding) for member in estimator.members]
+            return estimator
+        key = encoding + name_of(estimator)
+        if key not in done:
+            done[key] = estimator.fit(matrix, outcome)
+        return done[key]
+
+    fitted = {}
+    for name, pipeline in pipelines.items():
+        if type(pipeline) is not Pipeline:  # it may fit in a way of its own
+            fitted[name] = pipeline.fit(features, outcome)
+            continue
+        encoding = name_of(pipeline[0])
+        if encoding not in done:
+            done[encoding] = pipeline[0], pipeline[0].fit_transform(features, outcome)
+        encoder, matrix = done[encoding]
+        fitted[name] = make_pipeline(encoder, fit(pipeline[-1], matrix, encoding))
+    return fitted
+
+
+def raw_scores(fitted: Mapping[str, Pipeline], features: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Each pipeline's scores before calibration."""
+    encoders = {id(pipeline[0]): pipeline[0] for pipeline in fitted.values()}
+    matrices = {key: encoder.transform(features) for key, encoder in encoders.items()}
+    return {name: raw_score(pipeline[-1], matrices[id(pipeline[0])]) for name, pipeline in fitted.items()}
