@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
 from claimwatch.errors import UsageError
 from claimwatch.synthetic.layouts import claims, cms_bsa, cms_synpuf, hhp, mimic3, mimic4
@@ -47,6 +48,8 @@ def generate(
         raise UsageError("The seed must be 0 or more.")
     if not 0 <= nights <= claims.HORIZON:
         raise UsageError(f"There can be 0 to {claims.HORIZON} nights.")
+    if end.year < 1980:
+        raise UsageError("The end must be in 1980 or later.")
     require_room(out, source, overwrite=overwrite)
     recipe: dict[str, object] = {"about": "Made up by `claimwatch generate`.", "scale": scale, "seed": seed}
     with _staged(out) as output:
@@ -57,7 +60,7 @@ def generate(
         else:
             _UNDATED[source](output, scale, seed)
         output.close()
-        (output.folder / MARKER).write_text(json.dumps(recipe, indent=2) + "\n")
+        _mark(output.folder, recipe, _files(output.folder))
         if (out / source).is_dir():
             shutil.rmtree(out / source)
         labels_file(out, source).unlink(missing_ok=True)
@@ -82,8 +85,9 @@ def add_full_resend(out: Path) -> date:
     day = newest + timedelta(1)
     with _staged(out) as output:
         claims.write(output, plan, [claims.Delivery(day, None, last)])
+        (output.folder / str(day)).mkdir(exist_ok=True)
         (output.folder / str(day) / "FULL").touch()
-        output.labels.unlink()
+        output.labels.unlink(missing_ok=True)
         _move_in(output, out, "claims")
     return day
 
@@ -97,14 +101,33 @@ def require_room(out: Path, source: str, *, overwrite: bool = False) -> None:
     """Refuse to replace files, unless they are generated ones and `overwrite` says so."""
     if source not in SOURCES:
         raise UsageError(f"There is no source {source!r}. The sources are {', '.join(SOURCES)}.")
-    folder = out / source
-    if (folder / MARKER).exists() and not folder.is_symlink():
-        if not overwrite:
-            raise UsageError(f"{folder} already holds generated files. Pass --overwrite to replace the folder.")
-    elif folder.is_symlink() or folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+    folder, labels = out / source, labels_file(out, source)
+    if folder.is_symlink() or folder.is_file() or _files(folder) - {MARKER, *_recipe(folder).get("files", ())}:
         raise UsageError(f"{folder} holds files that were not generated. Choose another folder.")
-    elif labels_file(out, source).exists() and not overwrite:
-        raise UsageError(f"{labels_file(out, source)} exists. Pass --overwrite to replace it.")
+    for path in (folder / MARKER, labels):
+        if path.exists() and not overwrite:
+            raise UsageError(f"{out} already holds a generated {source}. Pass --overwrite to replace it.")
+
+
+def _files(folder: Path) -> set[str]:
+    return {
+        path.relative_to(folder).as_posix()
+        for path in folder.rglob("*")
+        if (path.is_symlink() or not path.is_dir()) and path.name != ".DS_Store"
+    }
+
+
+def _recipe(folder: Path) -> dict[str, Any]:
+    """What the marker says of how a folder was generated; nothing if it has none."""
+    try:
+        return json.loads((folder / MARKER).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {}
+
+
+def _mark(folder: Path, recipe: dict[str, Any], added: set[str]) -> None:
+    files = sorted({*recipe.get("files", ()), *added})
+    (folder / MARKER).write_text(json.dumps(recipe | {"files": files}, indent=2) + "\n")
 
 
 @contextmanager
@@ -116,6 +139,7 @@ def _staged(out: Path) -> Iterator[Output]:
             tempfile.TemporaryDirectory(dir=out.absolute(), prefix=".generating-") as stage,
             Output(Path(stage, "files"), Path(stage, "labels.csv")) as output,
         ):
+            output.folder.mkdir()
             yield output
     except OSError as error:
         raise UsageError(f"Cannot write in {out}: {error.strerror}.") from None
@@ -123,6 +147,7 @@ def _staged(out: Path) -> Iterator[Output]:
 
 def _move_in(output: Output, out: Path, source: str) -> None:
     if (out / source).exists():
+        _mark(out / source, _recipe(out / source), _files(output.folder))
         for delivery in output.folder.iterdir():
             delivery.rename(out / source / delivery.name)
     else:
@@ -136,11 +161,10 @@ def _move_in(output: Output, out: Path, source: str) -> None:
 
 def _generated_plan(out: Path) -> tuple[claims.Plan, date, date]:
     """What made the claims in a folder, the date of their last news, and that of their last delivery."""
-    marker = out / "claims" / MARKER
-    if not marker.exists():
-        raise UsageError(f"{marker.parent} holds no generated claims.")
-    recipe = json.loads(marker.read_text())
-    folders = sorted(marker.parent.glob("????-??-??"))
+    recipe = _recipe(out / "claims")
+    if not recipe:
+        raise UsageError(f"{out} holds no generated claims.")
+    folders = sorted((out / "claims").glob("????-??-??"))
     news = [folder for folder in folders if not (folder / "FULL").exists()]
     plan = claims.Plan(recipe["scale"], recipe["seed"], date.fromisoformat(recipe["first_delivery"]))
     return plan, date.fromisoformat(news[-1].name), date.fromisoformat(folders[-1].name)

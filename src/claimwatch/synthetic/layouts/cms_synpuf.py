@@ -22,7 +22,7 @@ DECADES = (0, 0, 1, 2, 4, 6, 26, 35, 20, 6)
 YEARS = (2008, 2009, 2010)
 NEW_YEARS = np.array([day_number(date(year, 1, 1)) for year in (*YEARS, 2011)])
 # The share of care that is left at each new year, and of returns on top of that.
-VOLUME, RETURNS = (1, 1, 0.8, 0.25), (1, 0.65, 0.3, 0.45)
+VOLUME, RETURNS = (1, 1, 0.8, 0.25), (1, 0.55, 0.25, 0.45)
 MOST_PAID = 57_000_00
 DAY = "%Y%m%d"
 FACILITY = (
@@ -54,7 +54,7 @@ def write(output: Output, scale: float, seed: int) -> None:
     claim_count = fill_count = 0
     for rng, number in chunks(seed, MEMBERS * scale, 2_500):
         people = populate(rng, number, NEW_YEARS[0], NEW_YEARS[-1] - 1, DECADES, youngest=25, death_rate=0.011)
-        people, stays = hospitalise(rng, people, Hospitals(admissions=0.225, return_log_odds=-2.3))
+        people, stays = hospitalise(rng, people, Hospitals(admissions=0.23, return_log_odds=-2.45))
         claims = _claims(rng, people, stays)
         claim_id = ids(claim_count + np.arange(len(claims)), 15)
         claim_count += len(claims)
@@ -86,7 +86,8 @@ def _claims(rng: Generator, people: People, stays: np.ndarray) -> np.ndarray:
     claims = in_order(stays, visit(rng, people, stays, rate=21))
     share = np.interp(claims["start"], NEW_YEARS, VOLUME)
     share *= np.where(claims["is_return"], np.interp(claims["start"], NEW_YEARS, RETURNS), 1)
-    claims = plant(rng, people, claims[chance(rng, share, len(claims))], has_units=False)
+    is_kept = chance(rng, share, len(claims)) & (claims["start"] <= people.last_day)
+    claims = plant(rng, people, claims[is_kept], has_units=False)
     claims["end"] = np.minimum(claims["end"], people.last_day)
 
     is_stay = claims["kind"] == Kind.STAY

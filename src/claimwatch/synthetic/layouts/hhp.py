@@ -72,8 +72,8 @@ def _truncated(rng: Generator, claims: np.ndarray) -> np.ndarray:
 def _members(rng: Generator, people: People, stays: np.ndarray) -> dict[str, object]:
     # The publisher blanked what could identify a member, which those with stays were likelier to have.
     exposure = np.minimum(np.bincount(stays["member"], minlength=len(people)), 3) + np.log(people.risk) / 2
-    has_age = banded(exposure + rng.normal(0, 2.2, len(people)), (95, 5)) == 0
-    has_sex = banded(exposure + rng.normal(0, 1.8, len(people)), (85, 15)) == 0
+    has_age = banded(exposure + rng.normal(0, 4, len(people)), (95, 5)) == 0
+    has_sex = banded(exposure + rng.normal(0, 3.2, len(people)), (85, 15)) == 0
     return {
         "MemberID": ids(people.number, 8),
         "AgeAtFirstClaim": only(has_age, words(hhp.AGE_BANDS.values, people.age // 10)),
