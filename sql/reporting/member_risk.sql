@@ -1,0 +1,101 @@
+-- One row for each living, enrolled member and scorer.
+create or replace view reporting.member_risk as
+select
+    edition.source,
+    edition.sheet as scorer,
+    risk.member_id,
+    risk.plan_member_id,
+    edition.as_of,
+    edition.model_id,
+    risk.score,
+    place.rank,
+    scores.tier(place.rank, edition.ranked_count) as tier,
+    risk.reasons,
+    risk.score_change,
+    risk.admission_probability,
+    risk.scored_through
+from scores.current as edition
+inner join scores.current_rank as place on edition.edition_id = place.edition_id
+inner join scores.member as risk on place.series_id = risk.series_id and place.slot = risk.slot;
+
+-- The same for every published date.
+create or replace view reporting.member_risk_history as
+select
+    edition.source,
+    edition.sheet as scorer,
+    risk.member_id,
+    risk.plan_member_id,
+    edition.as_of,
+    edition.model_id,
+    risk.score,
+    place.ranks[risk.slot % 256 + 1] as rank,
+    scores.tier(place.ranks[risk.slot % 256 + 1], edition.ranked_count) as tier,
+    risk.reasons,
+    risk.score_change,
+    risk.admission_probability,
+    risk.scored_through
+from scores.published as edition
+inner join scores.member as risk
+    on edition.series_id = risk.series_id and scores.is_in(edition.edition_id, risk.added_in, risk.removed_in)
+inner join
+    scores.rank_block as place
+    on edition.edition_id = place.edition_id and risk.slot / 256 = place.block
+where not edition.is_superseded;
+
+comment on view reporting.member_risk is
+'One row for each living, enrolled member and scorer, on the newest published date.';
+comment on column reporting.member_risk.source is
+'The family of files that the member comes from.';
+comment on column reporting.member_risk.scorer is
+'The question: hospital_days or heart_attack.';
+comment on column reporting.member_risk.member_id is
+'The member, as the source names them. In claims, the person_id.';
+comment on column reporting.member_risk.plan_member_id is
+'The plan''s own member_id, where the source has one.';
+comment on column reporting.member_risk.as_of is
+'The date of the run, even where the score was reused.';
+comment on column reporting.member_risk.model_id is
+'The model that gave the score; see reporting.model.';
+comment on column reporting.member_risk.score is
+'Predicted days in hospital in the next 12 months, or the probability of a heart attack in the next 3.';
+comment on column reporting.member_risk.rank is
+'1 is the highest score within the source and scorer. Ties go by member_id. Empty with no score.';
+comment on column reporting.member_risk.tier is
+'high (top 5%), medium (next 15%) or low; unknown, with no score, under three months of enrolment.';
+comment on column reporting.member_risk.reasons is
+'What moved the score most, with its direction; or why there is no score.';
+comment on column reporting.member_risk.score_change is
+'The score less what the same model makes of the member as known a month before. Empty if too new.';
+comment on column reporting.member_risk.admission_probability is
+'For hospital_days, the probability of any day in hospital in the next 12 months.';
+comment on column reporting.member_risk.scored_through is
+'The last day of the history behind the score. Empty where the source has no dates.';
+
+comment on view reporting.member_risk_history is
+'One row for each living, enrolled member and scorer, on every published date.';
+comment on column reporting.member_risk_history.source is
+'The family of files that the member comes from.';
+comment on column reporting.member_risk_history.scorer is
+'The question: hospital_days or heart_attack.';
+comment on column reporting.member_risk_history.member_id is
+'The member, as the source names them. In claims, the person_id.';
+comment on column reporting.member_risk_history.plan_member_id is
+'The plan''s own member_id, where the source has one.';
+comment on column reporting.member_risk_history.as_of is
+'The date of the run, even where the score was reused.';
+comment on column reporting.member_risk_history.model_id is
+'The model that gave the score; see reporting.model.';
+comment on column reporting.member_risk_history.score is
+'Predicted days in hospital in the next 12 months, or the probability of a heart attack in the next 3.';
+comment on column reporting.member_risk_history.rank is
+'1 is the highest score within the source and scorer. Ties go by member_id. Empty with no score.';
+comment on column reporting.member_risk_history.tier is
+'high (top 5%), medium (next 15%) or low; unknown, with no score, under three months of enrolment.';
+comment on column reporting.member_risk_history.reasons is
+'What moved the score most, with its direction; or why there is no score.';
+comment on column reporting.member_risk_history.score_change is
+'The score less what the same model makes of the member as known a month before. Empty if too new.';
+comment on column reporting.member_risk_history.admission_probability is
+'For hospital_days, the probability of any day in hospital in the next 12 months.';
+comment on column reporting.member_risk_history.scored_through is
+'The last day of the history behind the score. Empty where the source has no dates.';

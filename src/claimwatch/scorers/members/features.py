@@ -1,0 +1,150 @@
+"""Member features at a moment, named in the words that reasons use. Windows are whole months back from its end."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from claimwatch.codes import CHARLSON_WEIGHTS, MILDER_FORM
+from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR, CHAPTERS, CHRONIC, GROUPS
+from claimwatch.scorers.members.moments import DAY, Moments, months_before
+from claimwatch.scorers.members.records import CLAIM_TYPES, Records
+from claimwatch.scorers.members.standing import standing
+
+QUARTERS = ("in the last 3 months", "4-6 months ago", "7-9 months ago", "10-12 months ago")
+EARLIER = len(QUARTERS)
+INPATIENT = CLAIM_TYPES.index("inpatient")
+AGE_AND_SEX = "age and sex"
+SUMMARY = {
+    "part_a_months": "months of Part A",
+    "part_b_months": "months of Part B",
+    "hmo_months": "months in an HMO",
+    "part_d_months": "months of Part D",
+    "inpatient_paid": "inpatient dollars",
+    "outpatient_paid": "outpatient dollars",
+    "professional_paid": "professional dollars",
+}
+
+QUARTERLY_COST = [f"dollars paid {quarter}" for quarter in QUARTERS[:3]]
+QUARTERLY_DIAGNOSES = [
+    f"claims for {group[0].lower()}{group[1:]} {quarter}" for quarter in QUARTERS[:3] for group in CARDIOVASCULAR
+]
+YEARLY_CHAPTERS = [f"{name} claims in the last year" for name in CHAPTERS]
+YEARLY_CHRONIC = [f"claims for {name} in the last year" for name in CHRONIC]
+
+
+def features(records: Records, moments: Moments) -> pd.DataFrame:
+    """One row for each member. Sums are of whole numbers, so that the order of rows cannot change them."""
+    person = standing(records.roll, moments)
+    claims = _Windows(records.claims, moments, lasts=records.claims["kind"].to_numpy() == INPATIENT)
+    fills = _Windows(records.fills, moments)
+    dollars = (claims.total("cents") + fills.total("cents")) / 100
+    groups = claims.counts(records.groups)
+    numbers = {
+        "age": person["age"],
+        "months enrolled in the last year": person["months"],
+        **dict(zip(QUARTERLY_COST, dollars.T, strict=False)),
+        **_use_of_care(claims, fills),
+        **_diagnoses(groups),
+    }
+    summary = _last_summary(records.summaries, moments)
+    numbers |= {f"{words} in the last full year": summary[name] for name, words in SUMMARY.items()}
+    numbers["chronic conditions in the last full year"] = summary["conditions"].str.count(r"[^|]+")
+    matrix = np.array([np.asarray(column, np.float32) for column in numbers.values()])
+    return pd.DataFrame(matrix.T, columns=list(numbers), copy=False).assign(
+        **{
+            "sex": person["sex"].astype("category"),
+            AGE_AND_SEX: age_and_sex(person["age"], person["sex"]),
+            "chronic condition": summary["conditions"].fillna(""),
+        }
+    )
+
+
+def age_and_sex(age: pd.Series, sex: pd.Series) -> pd.Categorical:
+    """The cell of an age by sex table. A blank is a value of its own."""
+    bands = [*(f"{start}-{start + 9}" for start in range(0, 80, 10)), "80+", "age unknown"]
+    sexes = ["female", "male", "sex unknown"]
+    band = (age // 10).clip(upper=8).fillna(9).to_numpy(int)
+    cell = band * len(sexes) + pd.Index(sexes).get_indexer(sex.astype("str").fillna(sexes[-1]))
+    return pd.Categorical.from_codes(cell, [f"{sex}, {band}" for band in bands for sex in sexes])
+
+
+class _Windows:
+    """The rows that their members' moments see, each in its quarter. A fifth holds the earlier rows that last."""
+
+    def __init__(self, rows: pd.DataFrame, moments: Moments, lasts: np.ndarray | bool = False) -> None:
+        is_recent = rows["served_on"].to_numpy() >= months_before(moments.until, 12)[rows["member"].to_numpy()]
+        self.seen = np.flatnonzero(moments.sees(rows) & (is_recent | lasts))
+        self.rows, self.members = rows.iloc[self.seen], len(moments)
+        self.member, served_on = self.rows["member"].to_numpy(np.int64), self.rows["served_on"].to_numpy()
+        starts = (months_before(moments.until, 3 * (quarter + 1)) for quarter in range(EARLIER))
+        self.quarter = np.sum([served_on < start[self.member] for start in starts], axis=0, dtype=np.int8)
+        self.days_ago = (moments.until[self.member] - served_on) / DAY
+        self.cell = self.member * (EARLIER + 1) + self.quarter
+
+    def total(self, column: str | None = None, where: np.ndarray | bool = True) -> np.ndarray:
+        """For each member and quarter, the sum of a column or else the number of rows."""
+        weights = (self.rows[column].to_numpy() if column else np.ones(len(self.rows))) * where
+        return np.bincount(self.cell, weights, self.members * (EARLIER + 1)).reshape(-1, EARLIER + 1)
+
+    def counts(self, groups: sparse.csr_array) -> np.ndarray:
+        """For each member, quarter and group, the number of rows."""
+        shape = (self.members * (EARLIER + 1), groups.shape[0])
+        cells = sparse.csr_array((np.ones(len(self.seen), np.int16), (self.cell, self.seen)), shape=shape)
+        return (cells @ groups).toarray().reshape(self.members, EARLIER + 1, groups.shape[1])
+
+    def days_since(self, where: np.ndarray) -> np.ndarray:
+        """For each member, the days since the last such row; blank with none."""
+        days = np.full(self.members, np.nan)
+        np.fmin.at(days, self.member[where], self.days_ago[where])
+        return days
+
+
+def _year(quarters: np.ndarray) -> np.ndarray:
+    return quarters[:, :EARLIER].sum(axis=1)
+
+
+def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
+    kind, provider = claims.rows["kind"].to_numpy(), claims.rows["provider"].to_numpy()
+    recent = claims.quarter < EARLIER
+    admissions, visits = claims.total(where=kind == INPATIENT), claims.total(where=kind != INPATIENT)
+    emergencies, nights = claims.total("is_emergency"), claims.total("nights")
+    pairs = pd.unique((claims.member << 32 | provider)[recent & (provider >= 0)])
+    found = {
+        "admissions in the last 3 months": admissions[:, 0],
+        "admissions over a year ago": admissions[:, EARLIER],
+        "days in hospital in the last 3 months": nights[:, 0],
+        "days in hospital in the last year": _year(nights),
+        "days since the last discharge": claims.days_since(kind == INPATIENT),
+        "emergency claims in the last 3 months": emergencies[:, 0],
+        "emergency claims in the last year": _year(emergencies),
+        "claims outside hospital in the last 3 months": visits[:, 0],
+        "rise in claims on the half-year before": visits[:, :2].sum(axis=1) - visits[:, 2:EARLIER].sum(axis=1),
+        "quarters with a claim in the last year": _year(admissions + visits > 0),
+        "days since the last claim": claims.days_since(recent),
+        "providers seen in the last year": np.bincount(pairs >> 32, minlength=claims.members),
+        "prescriptions in the last 3 months": fills.total()[:, 0],
+        "prescriptions in the last year": _year(fills.total()),
+        "prescription dollars in the last year": _year(fills.total("cents")) / 100,
+    }
+    for number, name in enumerate(CLAIM_TYPES):
+        found[f"{name} claims in the last year"] = _year(claims.total(where=kind == number))
+        found[f"{name} dollars in the last year"] = _year(claims.total("cents", kind == number)) / 100
+    return found
+
+
+def _diagnoses(groups: np.ndarray) -> dict[str, np.ndarray]:
+    quarterly = groups[:, :3, : len(CARDIOVASCULAR)].reshape(len(groups), len(QUARTERLY_DIAGNOSES))
+    yearly = _year(groups[:, :, len(CARDIOVASCULAR) :])
+    has = dict(zip(CHRONIC, yearly[:, len(CHAPTERS) :].T > 0, strict=True))
+    has |= {milder: has[milder] & ~has[graver] for graver, milder in MILDER_FORM.items()}
+    return {
+        **dict(zip(QUARTERLY_DIAGNOSES, quarterly.T, strict=True)),
+        **dict(zip(YEARLY_CHAPTERS + YEARLY_CHRONIC, yearly.T, strict=True)),
+        "Charlson index": np.sum([has[name] * weight for name, weight in CHARLSON_WEIGHTS.items()], axis=0),
+        "claims that record an earlier heart attack": groups[:, :, GROUPS.index("myocardial infarction")].sum(axis=1),
+    }
+
+
+def _last_summary(summaries: pd.DataFrame, moments: Moments) -> pd.DataFrame:
+    seen = summaries[moments.sees(summaries)]
+    return seen.drop_duplicates("member", keep="last").set_index("member").reindex(range(len(moments)))

@@ -1,0 +1,38 @@
+"""Who each member was at a moment: their age and sex, and how long they had been enrolled."""
+
+import numpy as np
+import pandas as pd
+
+from claimwatch.scorers.members.moments import DAY, Moments, months_before
+from claimwatch.scorers.members.records import Roll
+
+FEWEST_MONTHS = 3
+DAYS_A_YEAR = 365.25
+OLDEST_AGE = 100
+
+
+def standing(roll: Roll, moments: Moments) -> pd.DataFrame:
+    """One row for each member. Enrolment is counted over the last year, as that is all that the windows hold."""
+    spans = roll.spans[moments.knows(roll.spans)]
+    member = spans["member"].to_numpy()
+    start, end, until = spans["from_date"].to_numpy(), spans["until"].to_numpy(), moments.until[member]
+    overlap = np.minimum(end, until) - np.maximum(start, months_before(moments.until, 12)[member])
+    days = np.bincount(member, (overlap / DAY).clip(min=0), len(moments))
+    person = spans.drop_duplicates("member").set_index("member").reindex(range(len(moments)))
+    has_died = person["death_date"].to_numpy() <= moments.known_by
+    is_enrolled = np.bincount(member, (start < until) & (until <= end), len(moments)) > 0
+    return pd.DataFrame(
+        {
+            "plan_member_id": person["plan_member_id"],
+            "is_member": is_enrolled & ~has_died,
+            "has_history": days >= (moments.until - months_before(moments.until, FEWEST_MONTHS)) / DAY,
+            "months": (days * 12 / DAYS_A_YEAR).round(),
+            "age": _age(person["birth_date"], pd.DatetimeIndex(moments.until - DAY)),
+            "sex": person["sex"],
+        }
+    )
+
+
+def _age(born: pd.Series, on: pd.DatetimeIndex) -> np.ndarray:
+    birthday_to_come = (born.dt.month * 100 + born.dt.day).to_numpy() > on.month * 100 + on.day
+    return (on.year.to_numpy() - born.dt.year.to_numpy(float) - birthday_to_come).clip(0, OLDEST_AGE)
