@@ -37,12 +37,14 @@ def examples(snapshot: Snapshot) -> Examples:
         return hhp.examples(snapshot)
     most = snapshot.settings.hospital_days.training_members
     found = member_examples(snapshot, labels.hospital_days, 12, QUARTERLY_DIAGNOSES, most)
+    assert found.outcome is not None
     return replace(found, outcome=np.log1p(found.outcome))
 
 
 def fit(examples: Examples, settings: Settings) -> Trained:
     short_list = {name: REGRESSORS[name] for name in settings.hospital_days.candidates}
     trained = select(examples, {AGE_AND_SEX: simple_regressor(AGE_AND_SEX), **short_list}, settings.seed)
+    assert examples.outcome is not None
     return replace(trained, fitted=DaysModel.with_admission_curve(trained.fitted, examples.features, examples.outcome))
 
 

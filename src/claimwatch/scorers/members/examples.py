@@ -65,7 +65,7 @@ def _moments(records: Records, day: pd.Timestamp) -> Moments:
     moments = Moments.alike(len(records.roll.ids), day, day)
     claims = records.claims["served_on"][moments.sees(records.claims)].value_counts().sort_index(ascending=False)
     last = last_service_date(list(claims.items()))
-    return Moments.alike(len(moments), last + DAY, day) if last else moments
+    return Moments.alike(len(moments), np.datetime64(last) + DAY, day) if last else moments
 
 
 @shared

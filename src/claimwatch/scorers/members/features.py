@@ -105,7 +105,7 @@ def _year(quarters: np.ndarray) -> np.ndarray:
 
 def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
     kind, provider = claims.rows["kind"].to_numpy(), claims.rows["provider"].to_numpy()
-    recent = claims.quarter < EARLIER
+    recent = np.asarray(claims.quarter < EARLIER)
     admissions, visits = claims.total(where=kind == INPATIENT), claims.total(where=kind != INPATIENT)
     emergencies, nights = claims.total("is_emergency"), claims.total("nights")
     pairs = pd.unique((claims.member << 32 | provider)[recent & (provider >= 0)])

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from datetime import date
 
 import pandas as pd
 import pyarrow as pa
+from sqlalchemy import Connection
 
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.sources import hhp
@@ -13,6 +15,8 @@ from claimwatch.warehouse import copy
 from claimwatch.warehouse.statements import execute, identifier
 
 MEMBERS_A_PART = 150_000
+NO_FILE = 0
+"""Reading it gives a table's columns and no rows."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Tables:
 def parts(snapshot: Snapshot) -> int:
     """Into how many parts the members must be divided for each to fit in memory."""
     sql = "select count(*) from raw.hhp_member where file_id = any(:file_ids)"
-    members = execute(snapshot.db, sql, file_ids=_files(snapshot, hhp.MEMBER)).scalar_one()
+    members = execute(snapshot.db, sql, file_ids=files_of(snapshot.db, snapshot.as_of, hhp.MEMBER)).scalar_one()
     return max(1, math.ceil(members / MEMBERS_A_PART))
 
 
@@ -40,8 +44,9 @@ def read_tables(snapshot: Snapshot, part: int = 0) -> Tables:
     return Tables(*(_read(snapshot, table, share) for table in tables))
 
 
-def _files(snapshot: Snapshot, table: Table) -> list[int]:
-    return [file_id for file_id, name in execute(snapshot.db, "hhp/files.sql", **snapshot.params) if name == table.name]
+def files_of(db: Connection, as_of: date, table: Table) -> list[int]:
+    """The table's files in force, the one to be believed last."""
+    return [file_id for file_id, name in execute(db, "hhp/files.sql", as_of=as_of) if name == table.name]
 
 
 def _read(snapshot: Snapshot, table: Table, share: dict[str, int]) -> pd.DataFrame:
@@ -50,7 +55,7 @@ def _read(snapshot: Snapshot, table: Table, share: dict[str, int]) -> pd.DataFra
     params = {"table": identifier(f"raw.{table.name}"), "columns": identifier(*names), **share}
     files = [
         _encoded(copy.read_arrow(snapshot.db, "hhp/rows.sql", file_id=file_id, **params))
-        for file_id in _files(snapshot, table) or [None]
+        for file_id in files_of(snapshot.db, snapshot.as_of, table) or [NO_FILE]
     ]
     rows = pa.concat_tables(files).to_pandas()
     # Categories in order of value, so that nothing depends on the order of rows.
