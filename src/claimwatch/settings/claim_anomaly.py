@@ -1,8 +1,24 @@
 """Settings of the claim_anomaly scorer."""
 
+from typing import Literal
+
+from pydantic import Field
+
 from claimwatch.settings.section import Section
+
+Detector = Literal["expectation", "pca_mahalanobis", "knn_distance", "knn_density", "lof", "ensemble"]
 
 
 class ClaimAnomaly(Section):
-    flag_percentile: float = 99
+    detector: Detector = "expectation"
+    """What gives the score. The default holds each part of a claim against the rest; the others find rare claims."""
+    also_run: tuple[Detector, ...] = ()
+    """More detectors whose percentiles are published beside the score. They set no flag."""
+    flag_percentile: float = Field(default=99, gt=0, lt=100)
     """A claim is flagged above this percentile of the training scores for its claim type."""
+    training_claims: int = Field(default=100_000, ge=1000)
+    """About the most claims of one claim type that a model is trained on; they are chosen by hash."""
+    explained_variance: float = Field(default=0.95, gt=0, le=1)
+    """The reference detectors keep the principal components that explain this share of the variance."""
+    neighbours: int = Field(default=20, ge=1)
+    """How many neighbours knn_distance, knn_density and lof look at."""

@@ -1,0 +1,44 @@
+-- One row for each live claim, with its member's sex and age and the rules that it breaks in one edition of
+-- the hits. The fingerprint covers all that its score and reasons depend on, the model aside. All of a member's
+-- claims share a draw, which decides their fold.
+with hit as (
+    select
+        claim_id,
+        string_agg(rule, ' ' order by rule) as rules,
+        max(related_claim_id) filter (where rule = 'duplicate') as duplicate_of
+    from scores.claim_rule_hit
+    where series_id = :hit_series and scores.is_in(:hit_edition, added_in, removed_in)
+    group by claim_id
+)
+
+select
+    hashtextextended(concat(member.sex, member.birth_date, hit.rules, hit.duplicate_of), claim.fingerprint)
+        as fingerprint,
+    claim.fingerprint as claim_version,
+    hashtextextended(coalesce(claim.member_id, claim.claim_id), :seed) & 65535 as draw,
+    claim.claim_id,
+    claim.member_id,
+    claim.provider_id,
+    claim.claim_type,
+    claim.from_date as service_date,
+    claim.paid_amount,
+    case when claim.to_date >= claim.from_date then claim.to_date - claim.from_date end as days,
+    claim.units,
+    coalesce(member.sex, claim.sex) as sex,
+    case when claim.from_date >= member.birth_date then least((claim.from_date - member.birth_date) * 4 / 1461, 100) end
+        as age,
+    claim.age_band,
+    claim.stay_band,
+    claim.payment_quintile,
+    claim.drg,
+    claim.principal_diagnosis,
+    claim.diagnoses,
+    claim.procedures,
+    claim.services,
+    claim.modifiers,
+    hit.rules,
+    hit.duplicate_of
+from core.claims(:source, :as_of) as claim
+left join core.member_versions(:source, :as_of) as member
+    on claim.member_id = member.member_id and member.replaced_on is null
+left join hit on claim.claim_id = hit.claim_id;

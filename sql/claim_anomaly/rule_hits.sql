@@ -1,0 +1,90 @@
+-- One row for each live claim and rule that it breaks.
+--   duplicate: paid, like an earlier claim with the same member, provider, date, codes and modifiers.
+--   overlapping_stay: an admission that starts before the member's discharge from an earlier one.
+--   after_death: starts after the last day on which the member can have been alive.
+--   not_enrolled: starts outside the living member's enrolment, or has no member in a source that lists members.
+with claim as not materialized (
+    select * from core.claims(:source, :as_of)
+    where member_id is not null and from_date is not null
+),
+
+member as not materialized (
+    select * from core.member_versions(:source, :as_of)
+    where replaced_on is null
+),
+
+-- Few claims share a visit, so only those few have their codes put in order.
+shared_visit as (
+    select hash_record_extended(row(member_id, provider_id, from_date, principal_diagnosis), 0) as visit
+    from claim
+    where paid_amount > 0
+    group by visit
+    having count(*) > 1
+),
+
+candidate as (
+    select
+        claim.claim_id, claim.member_id, claim.provider_id, claim.from_date, claim.claim_type, claim.drg,
+        claim.principal_diagnosis,
+        array(
+            select code from string_to_table(concat_ws(' ', diagnoses, procedures, services, modifiers), ' ') as code
+            order by code
+        ) as codes
+    from claim
+    inner join shared_visit
+        on
+            shared_visit.visit
+            = hash_record_extended(row(member_id, provider_id, from_date, principal_diagnosis), 0)
+    where claim.paid_amount > 0
+),
+
+-- By its first version, so that adjusting an original does not make it the later claim.
+arrival as (
+    select claim_id, min(known_on) as known_on, min(dated_on) as dated_on
+    from core.claim
+    where source = :source and known_on <= :as_of and claim_id in (select candidate.claim_id from candidate)
+    group by claim_id
+),
+
+twin as (
+    select
+        candidate.claim_id,
+        first_value(candidate.claim_id) over (
+            partition by member_id, provider_id, from_date, claim_type, drg, principal_diagnosis, codes
+            order by arrival.known_on, arrival.dated_on, candidate.claim_id
+        ) as original_id
+    from candidate
+    inner join arrival on candidate.claim_id = arrival.claim_id
+),
+
+admission as (
+    select claim_id, member_id, from_date, to_date from claim
+    where claim_type = 'inpatient'
+)
+
+select claim_id, 'duplicate' as rule, original_id as related_claim_id
+from twin
+where claim_id != original_id
+union all
+select later.claim_id, 'overlapping_stay' as rule, min(earlier.claim_id) as related_claim_id
+from admission as later
+inner join admission as earlier
+    on
+        later.member_id = earlier.member_id
+        and (earlier.from_date, earlier.claim_id) < (later.from_date, later.claim_id)
+        and later.from_date < earlier.to_date
+group by later.claim_id
+union all
+select
+    claim.claim_id,
+    case when claim.from_date > member.last_alive_on then 'after_death' else 'not_enrolled' end as rule,
+    null as related_claim_id
+from claim
+left join member on claim.member_id = member.member_id
+where
+    claim.from_date > member.last_alive_on
+    or (
+        claim.from_date <= :as_of
+        and (member.enrolment @> claim.from_date) is not true
+        and exists (select 1 from core.member_versions(:source, :as_of))
+    );

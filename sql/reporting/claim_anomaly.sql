@@ -1,0 +1,110 @@
+-- One row for each live claim.
+create or replace view reporting.claim_anomaly as
+select
+    edition.source,
+    claim.claim_id,
+    claim.member_id,
+    claim.provider_id,
+    edition.as_of,
+    edition.model_id,
+    claim.score,
+    place.rank,
+    claim.is_flagged,
+    claim.reasons,
+    claim.claim_type,
+    claim.service_date,
+    claim.paid_amount,
+    claim.expected_amount,
+    claim.excess_amount,
+    case when claim.is_flagged then scores.first_flagged_on(edition.source, claim.claim_id) end as first_flagged_on,
+    scores.percentile(claim.score) as percentile,
+    claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
+    claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
+    claim.knn_density_percentile, claim.lof_percentile, claim.ensemble_percentile,
+    claim.claim_version
+from scores.current as edition
+inner join scores.current_rank as place on edition.edition_id = place.edition_id
+inner join scores.claim as claim on place.series_id = claim.series_id and place.slot = claim.slot;
+
+-- The same for every published date.
+create or replace view reporting.claim_anomaly_history as
+select
+    edition.source,
+    claim.claim_id,
+    claim.member_id,
+    claim.provider_id,
+    edition.as_of,
+    edition.model_id,
+    claim.score,
+    place.ranks[claim.slot % 256 + 1] as rank,
+    claim.is_flagged,
+    claim.reasons,
+    claim.claim_type,
+    claim.service_date,
+    claim.paid_amount,
+    claim.expected_amount,
+    claim.excess_amount,
+    case when claim.is_flagged then scores.first_flagged_on(edition.source, claim.claim_id) end as first_flagged_on,
+    scores.percentile(claim.score) as percentile,
+    claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
+    claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
+    claim.knn_density_percentile, claim.lof_percentile, claim.ensemble_percentile,
+    claim.claim_version
+from scores.published as edition
+inner join scores.claim as claim
+    on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
+inner join scores.rank_block as place on edition.edition_id = place.edition_id and claim.slot / 256 = place.block
+where not edition.is_superseded;
+
+-- One row for each undecided flag that was first raised, on this version of its claim, in the last seven days.
+create or replace view reporting.claim_new_flag as
+select * from reporting.claim_anomaly
+where is_flagged and scores.first_flagged_on(source, claim_id, claim_version) > as_of - 7;
+
+comment on view reporting.claim_anomaly is
+'One row for each live claim, with how much it stands out and why. A flag is a lead, not a finding.';
+comment on view reporting.claim_anomaly_history is 'The rows of claim_anomaly for every published date.';
+comment on view reporting.claim_new_flag is
+'The rows of claim_anomaly that were newly flagged in the seven days to as_of and have no decision.';
+
+do $$
+declare
+    view_name text;
+    described record;
+begin
+    foreach view_name in array array['claim_anomaly', 'claim_anomaly_history', 'claim_new_flag'] loop
+        for described in values
+            ('source', 'The family of files that the claim came from.'),
+            ('claim_id', 'The claim''s id in its source.'),
+            ('member_id', 'The member''s id in the source; empty in cms_bsa.'),
+            ('provider_id', 'The facility or biller; empty in cms_bsa.'),
+            ('as_of', 'The date of the run.'),
+            ('model_id', 'The model that gave the score; see reporting.model.'),
+            ('score', 'How much the claim stands out in its type: 2 is one claim in 100, 3 one in 1,000.'),
+            ('rank', '1 is the highest score in the source. Ties go by claim id.'),
+            ('is_flagged', 'Above the flag percentile for its type, or a duplicate, or a service after death.'),
+            ('reasons', 'What stands out and which rules it breaks, separated by semicolons.'),
+            ('claim_type', 'Inpatient, outpatient or professional.'),
+            ('service_date', 'The first day of service, if the claim has one.'),
+            ('paid_amount', 'What was paid, in dollars.'),
+            ('expected_amount', 'The usual payment for such a claim; under the baseline, the median payment.'),
+            ('excess_amount', 'Dollars at stake: paid above expected, or all of a duplicate or a claim after death.'),
+            ('first_flagged_on', 'The first published date on which the claim was flagged; empty if it is not now.'),
+            ('percentile', 'The score as a percentile of the training claims of its type.'),
+            ('payment_percentile', 'The percentile of how far the payment exceeds the expected one.'),
+            ('stay_percentile', 'The percentile of how far an inpatient stay exceeds the expected one.'),
+            ('units_percentile', 'The percentile of how far the units exceed the expected ones.'),
+            ('coding_percentile', 'The percentile of how badly the codes, sex and age fit each other.'),
+            ('expectation_percentile', 'The percentile of those four checks together, if that detector ran.'),
+            ('pca_mahalanobis_percentile', 'The percentile of the Mahalanobis distance, if that detector ran.'),
+            ('knn_distance_percentile', 'The percentile of the distance to the k-th neighbour, if that detector ran.'),
+            ('knn_density_percentile', 'The percentile of the mean distance to k neighbours, if that detector ran.'),
+            ('lof_percentile', 'The percentile of the local outlier factor, if that detector ran.'),
+            ('ensemble_percentile', 'The percentile of the outlier ensemble, if that detector ran.'),
+            ('claim_version', 'A number that changes whenever the claim''s content does.')
+        loop
+            execute format('comment on column reporting.%I.%I is %L', view_name, described.column1, described.column2);
+        end loop;
+    end loop;
+end
+$$;

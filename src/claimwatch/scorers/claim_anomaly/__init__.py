@@ -1,0 +1,73 @@
+"""Is this claim wrong? Its score, its flag and its reasons are leads for an analyst, never findings."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+
+from claimwatch.core.snapshot import Snapshot
+from claimwatch.history.editions import Edition, Editions
+from claimwatch.history.sheet import Sheet
+from claimwatch.learning.outcomes import TooLittleData, Trained
+from claimwatch.learning.registry import Model
+from claimwatch.scorers.claim_anomaly.card import card
+from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims
+from claimwatch.scorers.claim_anomaly.judge import Panel
+from claimwatch.scorers.claim_anomaly.providers import against_peers
+from claimwatch.scorers.claim_anomaly.worklist import worklist
+from claimwatch.settings import Settings
+
+CLAIMS = Sheet(
+    "claim_anomaly",
+    "scores.claim",
+    ("claim_id",),
+    is_ranked=True,
+    faults={"has a score below zero or without end": "not (score >= 0 and score < 'infinity')"},
+)
+RULE_HITS = Sheet("claim_rule_hit", "scores.claim_rule_hit", ("claim_id", "rule"))
+PROVIDERS = Sheet(
+    "provider_anomaly",
+    "scores.provider",
+    ("provider_id",),
+    is_ranked=True,
+    faults={"has more flags than claims": "flagged > claims"},
+)
+RECENT_DAYS, RECENT_CLAIMS = 30, 10_000
+
+
+def examples(snapshot: Snapshot) -> ClaimExamples:
+    live = LiveClaims(snapshot)
+    claims = live.sample(snapshot.settings.claim_anomaly.training_claims)
+    if claims.empty:
+        raise TooLittleData("there is no claim to learn from")
+    return ClaimExamples(claims, dictionary=live.dictionary())
+
+
+def recent_features(snapshot: Snapshot) -> pd.DataFrame:
+    since = snapshot.data_date and snapshot.data_date - timedelta(days=RECENT_DAYS)
+    return LiveClaims(snapshot).sample(RECENT_CLAIMS, since)
+
+
+def fit(examples: ClaimExamples, settings: Settings) -> Trained:
+    panel = Panel.fit(examples.features, examples.dictionary, settings.claim_anomaly, settings.seed)
+    sample = examples.features.iloc[:: len(examples.features) // RECENT_CLAIMS + 1]
+    assessed = pd.concat([sample, panel.assess(sample)], axis=1)
+    return Trained(panel, card(panel, examples.features, assessed, settings.claim_anomaly))
+
+
+def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
+    live = LiveClaims(snapshot, put_rule_hits(snapshot, editions))
+
+    def scored(fingerprints: np.ndarray) -> Iterator[pd.DataFrame]:
+        dictionary = live.dictionary()
+        for claims in live.batches(fingerprints):
+            yield worklist(model.fitted, claims, dictionary).join(claims[["fingerprint", "claim_version"]])
+
+    edition = editions.put(CLAIMS, model.model_id, live.fingerprints(), scored)
+    totals = snapshot.read("claim_anomaly/provider_totals.sql", **vars(edition))
+    editions.put_rows(PROVIDERS, model.model_id, against_peers(totals))
+
+
+def put_rule_hits(snapshot: Snapshot, editions: Editions) -> Edition:
+    return editions.put_rows(RULE_HITS, None, snapshot.read("claim_anomaly/rule_hits.sql"))

@@ -1,0 +1,45 @@
+"""What a reviewer should know about a fitted panel."""
+
+from typing import Any
+
+import pandas as pd
+
+from claimwatch.scorers.claim_anomaly.judge import BASELINE, FEWEST_CLAIMS, Panel
+from claimwatch.settings.claim_anomaly import ClaimAnomaly
+
+BASELINE_NAME = "payment against the median"
+LIMITS = [
+    "A flag is a lead for an analyst. It does not show that a claim is wrong, still less why.",
+    "No labels are used, so the model cannot say what share of its flags will hold up.",
+    "What most claims have in common is taken for normal, even if it is wrong.",
+    "Too low a payment, too short a stay and too few units are not looked for.",
+]
+
+
+def card(panel: Panel, claims: pd.DataFrame, assessed: pd.DataFrame, settings: ClaimAnomaly) -> dict[str, Any]:
+    """`assessed` is some of the training claims, with the panel's findings."""
+    simple = [kind for kind, judge in panel.judges.items() if judge.detector == BASELINE]
+    too_few = f"too few claims or members for a model, which needs {FEWEST_CLAIMS} claims of a type"
+    if len(simple) == len(panel.judges):
+        candidate, why = BASELINE_NAME, f"the baseline, as there are {too_few}"
+    else:
+        candidate, why = settings.detector, "named by the setting claim_anomaly.detector"
+        if simple:
+            why += f"; {' and '.join(simple)} claims get the baseline, {BASELINE_NAME}, as there are {too_few}"
+    metrics = {}
+    for kind, rows in assessed.groupby("claim_type"):
+        metrics[f"share flagged, {kind}"] = float(rows["is_outlier"].mean())
+        if "expected_paid_amount" in rows:
+            paid = rows[rows["paid_amount"] > 0]
+            error = (paid["paid_amount"] - paid["expected_paid_amount"]).abs().median()
+            metrics[f"median payment error, {kind}"] = float(error)
+    return {
+        "candidate": candidate,
+        "why": why,
+        "rows": len(claims),
+        "events": None,
+        "features": [name for name in claims.drop(columns="draw") if claims[name].notna().any()],
+        "attrition": {"claims chosen to train on": len(claims)},
+        "metrics": {candidate: metrics},
+        "limits": LIMITS,
+    }

@@ -1,0 +1,126 @@
+"""How well one field's codes fit the rest of their claim.
+
+Codes that keep the same company are put in a family, and a softmax regression on the other fields says which
+family to expect. A code is a misfit when its family is far less likely here than on claims at large, so a
+code that is merely rare is none.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from claimwatch.scorers.claim_anomaly.tokens import FOLDS, Batch, Codes
+
+FAMILIES = 28
+DIMENSIONS = 24
+FEWEST_CLAIMS_A_CODE = 3
+COMPANY = ("principal_diagnosis", "drg", "procedures", "services")
+EPOCHS, STEPS_AN_EPOCH, STEP, DAMPING = 3, 25, 0.6, 10.0
+TEMPERS = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
+STRAY_SHARES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
+
+
+@dataclass(frozen=True)
+class CodeFit:
+    field: str
+    families: np.ndarray
+    """For each token its family, or -1 if too little is known of it."""
+    shares: np.ndarray
+    weights: np.ndarray
+    stray_share: float
+    """The share of codes that have nothing to do with their claim. It bounds how sure a misfit can be."""
+
+    @classmethod
+    def fit(cls, batch: Batch, field: str, seed: int) -> "CodeFit":
+        codes, families = batch.fields[field], _families(batch, field, seed)
+        family = _family(codes, families)
+        known = family >= 0
+        shape = len(batch.claims), max(families.max() + 1, 1)
+        wanted = sparse.coo_array((np.ones(known.sum(), np.float32), (codes.claim[known], family[known])), shape)
+        shares = ((wanted.sum(axis=0) + 1) / (wanted.sum() + shape[1])).astype(np.float32)
+        weights = _regress(batch.design - batch.counts(field), wanted.toarray(), shares, batch.fold, seed)
+        temper, stray_share = _calibration(batch.times(weights), shares, codes.claim[known], family[known])
+        return cls(field, families, shares, weights * temper, stray_share)
+
+    def assess(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+        """For each claim, how many times as likely its worst code is by chance as by its company; and that code."""
+        codes, size = batch.fields[self.field], len(batch.claims)
+        family = _family(codes, self.families)
+        lift = _lift(batch.times(self.weights), self.shares, codes.claim, family)
+        odds = np.where(family >= 0, 1 / (lift * (1 - self.stray_share) + self.stray_share), 1)
+        # A claim with many codes has many chances to hold an odd one.
+        odds /= np.bincount(codes.claim)[codes.claim]
+        worst, code = np.zeros(size), np.full(size, None)
+        np.maximum.at(worst, codes.claim, odds)
+        is_worst = odds == worst[codes.claim]
+        code[codes.claim[is_worst]] = codes.texts[codes.code[is_worst]]
+        return worst, code
+
+
+def _lift(logits: np.ndarray, shares: np.ndarray, claim: np.ndarray, family: np.ndarray) -> np.ndarray:
+    """How many times as likely each entry's family is on its claim as on any."""
+    return softmax(logits + np.log(shares), axis=1)[claim, family] / shares[family]
+
+
+def _calibration(logits: np.ndarray, shares: np.ndarray, claim: np.ndarray, family: np.ndarray) -> tuple[float, float]:
+    """The factor on the weights and the share of strays under which the held-out codes are likeliest."""
+    lifts = {temper: _lift(logits * temper, shares, claim, family) for temper in TEMPERS}
+    return max(product(TEMPERS, STRAY_SHARES), key=lambda c: np.log(lifts[c[0]] * (1 - c[1]) + c[1]).sum())
+
+
+def _family(codes: Codes, families: np.ndarray) -> np.ndarray:
+    """Each entry's family, by the finest level of its code that has one."""
+    family = np.full(len(codes.texts), -1)
+    for level in families[codes.tokens]:
+        family = np.where(level >= 0, level, family)
+    return family[codes.code]
+
+
+def _families(batch: Batch, field: str, seed: int) -> np.ndarray:
+    codes, own = batch.fields[field], batch.counts(field)
+    claims = own.sum(axis=0)
+    tokens = np.flatnonzero(claims >= FEWEST_CLAIMS_A_CODE)
+    families = np.full(batch.tokens, -1)
+    whole = np.isin(tokens, codes.tokens[-1])
+    company = [batch.counts(name) for name in COMPANY if name != field and name in batch.fields]
+    if whole.sum() <= FAMILIES or not company:
+        commonest = tokens[whole][np.argsort(-claims[tokens[whole]], kind="stable")][:FAMILIES]
+        families[commonest] = np.arange(len(commonest))
+        return families
+    profiles = normalize((own.T @ sum(company)).tocsr()[tokens], "l1").sqrt()
+    weight = claims[tokens] * whole
+    axes = randomized_svd(sparse.diags_array(np.sqrt(weight)) @ profiles, DIMENSIONS, random_state=seed)[2]
+    places = normalize(profiles @ axes.T)
+    count = min(FAMILIES, len(np.unique(places[whole].round(3), axis=0)))
+    clusters = KMeans(count, n_init=3, random_state=seed).fit(places[whole], sample_weight=weight[whole])
+    families[tokens] = clusters.predict(places)
+    return families
+
+
+def _regress(
+    design: sparse.csr_array, wanted: np.ndarray, shares: np.ndarray, fold: np.ndarray, seed: int
+) -> np.ndarray:
+    """The weights of a softmax regression for each fold, fitted without it.
+
+    A few passes of Adagrad serve all folds at once, and stopping early shrinks the effects of rare codes.
+    """
+    weights = np.zeros((design.shape[1], FOLDS * len(shares)), np.float32)
+    squares = np.full_like(weights, DAMPING)
+    steps = np.array_split(np.random.default_rng(seed).permutation(len(fold)), STEPS_AN_EPOCH)
+    for rows in steps * EPOCHS:
+        tokens = np.unique(design[rows].indices)
+        part, counts = design[rows][:, tokens], wanted[rows, None]
+        chances = softmax((part @ weights[tokens]).reshape(len(rows), FOLDS, -1) + np.log(shares), axis=2)
+        error = (chances * counts.sum(axis=2, keepdims=True) - counts) * (fold[rows, None] != np.arange(FOLDS))[
+            ..., None
+        ]
+        gradient = part.T @ error.reshape(len(rows), -1)
+        squares[tokens] += gradient**2
+        weights[tokens] -= STEP * gradient / np.sqrt(squares[tokens])
+    return weights

@@ -1,0 +1,64 @@
+"""The default detector: how far each part of a claim is from what the rest of it would lead one to expect."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from claimwatch.scorers.claim_anomaly.amounts import Amount
+from claimwatch.scorers.claim_anomaly.coding import CodeFit
+from claimwatch.scorers.claim_anomaly.tokens import Vocabulary
+
+# For each check, its column and the numbers that it is given besides the codes. Padded units raise the payment
+# with them, so units are judged without it.
+AMOUNTS = {
+    "payment": ("paid_amount", ("days", "units", "stay_band", "age")),
+    "stay": ("days", ("paid_amount", "age")),
+    "units": ("units", ("days", "age")),
+}
+# What a misfit in each field counts for, where an amount as unlikely counts 1.
+MISFITS = {
+    "drg": 10.0,
+    "principal_diagnosis": 1.0,
+    "procedures": 1.0,
+    "services": 3.0,
+    "modifiers": 1.0,
+    "sex": 10.0,
+    "age_group": 3.0,
+    "stay_band": 3.0,
+}
+CHECKS = (*AMOUNTS, "coding")
+
+
+@dataclass(frozen=True)
+class Expectation:
+    vocabulary: Vocabulary
+    amounts: dict[str, Amount]
+    fits: list[CodeFit]
+
+    @classmethod
+    def fit(cls, claims: pd.DataFrame, seed: int, checks: tuple[str, ...] = CHECKS) -> "Expectation":
+        vocabulary = Vocabulary.of(claims)
+        batch = vocabulary.read(claims)
+        amounts = {
+            check: Amount.fit(batch, column, given)
+            for check, (column, given) in AMOUNTS.items()
+            if check in checks and Amount.can_learn(batch, column)
+        }
+        fields = [field for field in MISFITS if field in batch.fields and "coding" in checks]
+        return cls(vocabulary, amounts, [CodeFit.fit(batch, field, seed) for field in fields])
+
+    def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
+        """Each check's evidence and their total, as log10 of one plus the odds; and what was expected."""
+        batch, found, odds = self.vocabulary.read(claims), {}, {}
+        for check, amount in self.amounts.items():
+            found[f"expected_{amount.column}"], odds[check] = amount.assess(batch)
+        if self.fits:
+            each, codes = zip(*(fit.assess(batch) for fit in self.fits), strict=True)
+            weighted = np.array(each) * [[MISFITS[fit.field]] for fit in self.fits]
+            worst, odds["coding"] = weighted.argmax(axis=0), weighted.sum(axis=0)
+            found["misfit_field"] = np.array([fit.field for fit in self.fits], object)[worst]
+            found["misfit_code"] = np.array(codes)[worst, np.arange(len(claims))]
+        odds["expectation"] = sum((np.nan_to_num(each) for each in odds.values()), np.zeros(len(claims)))
+        evidence = {f"{name}_evidence": np.log10(1 + each) for name, each in odds.items()}
+        return pd.DataFrame(evidence | found, claims.index)

@@ -1,0 +1,30 @@
+"""Codes in words."""
+
+from collections.abc import Mapping
+
+from claimwatch import codes
+
+Dictionary = Mapping[tuple[str, str], str]
+"""A source's own descriptions, by field and code."""
+
+NOUNS = {
+    "principal_diagnosis": "diagnosis",
+    "drg": "DRG",
+    "procedures": "procedure",
+    "services": "service",
+    "modifiers": "modifier",
+}
+
+
+def description(field: str, code: str, dictionary: Dictionary) -> str | None:
+    published = {"principal_diagnosis": codes.describe, "procedures": codes.describe_procedure}.get(field)
+    return dictionary.get((field, code)) or (published(code) if published else None)
+
+
+def name(field: str, code: str, dictionary: Dictionary) -> str:
+    """The description as it would stand in a sentence, or else the code."""
+    words = description(field, code, dictionary)
+    if not words:
+        return f"{NOUNS[field]} {code.rpartition(':')[2]}"
+    # Semicolons separate reasons.
+    return (words[0].lower() + words[1:] if words[1:2].islower() else words).replace(";", ",")

@@ -1,0 +1,47 @@
+"""A batch of claims as the rows that an analyst reads."""
+
+import pandas as pd
+
+from claimwatch.scorers.claim_anomaly.expectation import CHECKS
+from claimwatch.scorers.claim_anomaly.judge import REFERENCES, Panel
+from claimwatch.scorers.claim_anomaly.names import Dictionary
+from claimwatch.scorers.claim_anomaly.reasons import reasons
+
+COLUMNS = [
+    "claim_id",
+    "member_id",
+    "provider_id",
+    "claim_type",
+    "service_date",
+    "score",
+    "is_flagged",
+    "reasons",
+    "paid_amount",
+    "expected_amount",
+    "excess_amount",
+]
+PERCENTILES = [f"{name}_percentile" for name in (*CHECKS, "expectation", *REFERENCES)]
+LARGEST_AMOUNT = 1e11
+
+
+def worklist(panel: Panel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.DataFrame:
+    rows = pd.concat([claims, panel.assess(claims)], axis=1)
+    nothing_is_due = rows["rules"].str.contains("duplicate|after_death")
+    expected = (
+        rows.get("expected_paid_amount", pd.Series(index=rows.index, dtype=float)).clip(upper=LARGEST_AMOUNT).round(2)
+    )
+    rows = rows.assign(
+        is_flagged=rows["is_outlier"] | nothing_is_due,
+        reasons=reasons(rows, dictionary),
+        expected_amount=expected,
+        excess_amount=(rows["paid_amount"] - _due(rows, expected).mask(nothing_is_due, 0)).clip(lower=0).round(2),
+    )
+    return rows[[*COLUMNS, *(name for name in PERCENTILES if name in rows)]]
+
+
+def _due(rows: pd.DataFrame, expected: pd.Series) -> pd.Series:
+    """The payment is expected for the units billed. Where the units are the finding, fewer are due."""
+    if "units_percentile" not in rows:
+        return expected
+    padded = rows["units_percentile"] > 99
+    return expected.mask(padded, expected * (rows["expected_units"] / rows["units"]).clip(upper=1))
