@@ -95,11 +95,11 @@ class LocalPostgres:
         except (FileNotFoundError, ValueError, psutil.Error):
             return False
 
-    def stop(self) -> bool:
+    def stop(self, mode: str = "fast") -> bool:
         """Stop the server, and say whether it was running."""
         running = self.is_running()
         if running:
-            self._run("pg_ctl", "stop", "-D", self.data, "--mode=fast", "--wait", f"-t{WAIT_SECONDS}")
+            self._run("pg_ctl", "stop", "-D", self.data, f"--mode={mode}", "--wait", f"-t{WAIT_SECONDS}")
         return running
 
     def programs(self) -> Path:

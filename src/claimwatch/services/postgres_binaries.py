@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import re
 import shutil
 import subprocess
@@ -17,11 +18,11 @@ INSTALLED = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/po
 DOWNLOADED_MAJOR = 17
 
 
-def installed(major: int | None) -> Iterator[Path]:
-    """Folders with a usable server, of the given major version if a cluster already needs one."""
-    on_path = [Path(found).resolve().parent for found in [shutil.which("initdb")] if found]
+def installed(major: int | None, program: str = "postgres") -> Iterator[Path]:
+    """Folders that hold a program, of the given major version if one is needed."""
+    on_path = [Path(found).resolve().parent for found in [shutil.which(program)] if found]
     for folder in on_path + [path for glob in INSTALLED for path in sorted(Path("/").glob(glob), reverse=True)]:
-        found = major_version(folder)
+        found = _major_version(folder / program)
         if found and (found == major if major else found >= OLDEST_POSTGRES):
             yield folder
 
@@ -43,10 +44,10 @@ def downloaded(parent: Path, major: int | None) -> Path:
     return prefix / "bin"
 
 
-def major_version(folder: Path) -> int | None:
-    if not all((folder / program).exists() for program in ("postgres", "initdb", "pg_ctl")):
+def _major_version(program: Path) -> int | None:
+    if not os.access(program, os.X_OK):
         return None
-    banner = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True).stdout
+    banner = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
     found = re.search(r"\) (\d+)", banner)
     return int(found[1]) if found else None
 

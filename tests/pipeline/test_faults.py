@@ -1,0 +1,190 @@
+"""Whatever stops a run, readers see the old or the new result whole, and the next run finishes the job."""
+
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+import psycopg2
+import pytest
+from sqlalchemy import Engine, event
+
+from claimwatch.errors import Unavailable
+from claimwatch.services.postgres import LocalPostgres
+from tests.pipeline.small_plan import first_delivery, later_delivery, published
+from tests.scheduler import eventually
+from tests.site import run_as_admin
+
+OLD, NEW = "2024-01-02", "2024-02-02"
+# A table that each step writes last, when the rest of its work is done and not yet committed.
+LAST_WRITES = {
+    "ingest": "ledger.file",
+    "check": "ledger.check_result",
+    "aggregate": "core.build",
+    "train": "models.training",
+    "score": "scores.draft",
+    "publish": "scores.published_edition",
+}
+STORED = """
+    select (select count(*) from ledger.file), (select sum(rows_loaded) from ledger.file),
+        (select count(*) from core.claim), (select count(*) from models.model),
+        (select count(*) from scores.readmission), (select count(*) from scores.publication)
+"""
+
+
+@pytest.fixture(scope="module")
+def old(new_site):
+    """A site that has published one date with every scorer, and has a new delivery waiting."""
+    site = new_site(debug=False)
+    first_delivery(site)
+    site.run("claims", OLD)
+    later_delivery(site, "2024-01-30")
+    site.before = published(site)
+    return site
+
+
+@pytest.fixture(scope="module")
+def copy_of_old(old, postgres):
+    def make(name):
+        template = old.url.rpartition("/")[2]
+        run_as_admin(postgres.url("postgres"), f"create database {name} template {template}")
+        return replace(old, url=postgres.url(name))
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def result(old, copy_of_old):
+    """What an undisturbed run publishes and stores."""
+    site = copy_of_old("undisturbed")
+    site.run("claims", NEW)
+    assert published(site) != old.before
+    return state(site)
+
+
+def state(site):
+    return published(site), site.rows(STORED)
+
+
+@contextmanager
+def paused_before(site, table):
+    """Inserts into the table wait inside the block. Yields a function that waits until one does."""
+    run_as_admin(
+        site.url,
+        "create or replace function pause() returns trigger language plpgsql as"
+        " $$ begin perform pg_advisory_xact_lock_shared(1); return new; end $$",
+        f"create or replace trigger pause after insert on {table} for each row execute function pause()",
+    )
+    waiting = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'advisory'"
+    with closing(psycopg2.connect(site.url)) as holder:
+        holder.cursor().execute("select pg_advisory_lock(1)")
+        yield lambda runs=1: eventually(lambda: site.value(waiting) >= runs)
+    run_as_admin(site.url, "drop function pause cascade")
+
+
+@pytest.mark.parametrize("steps", [["publish"], pytest.param(list(LAST_WRITES), marks=pytest.mark.slow)], ids=len)
+def test_the_process_is_killed_in_the_middle_of_a_step(old, copy_of_old, result, steps):
+    site = copy_of_old(f"killed_{len(steps)}")
+    command = [sys.executable, "-m", "claimwatch", "run", "--as-of", NEW]
+    for step in steps:
+        with paused_before(site, LAST_WRITES[step]) as wait:
+            process = subprocess.Popen(command, env=site.environment, cwd=site.folder)
+            wait()
+            process.kill()
+            process.wait()
+        assert published(site) == old.before, step
+    assert site.run("claims", NEW).status == "published"
+    assert state(site) == result
+
+
+def test_the_connection_is_lost_before_each_commit_in_turn(old, copy_of_old, result):
+    site, losses, allowed = copy_of_old("cut_off"), 0, 0
+
+    def cut_off(db):
+        nonlocal allowed
+        cursor = db.connection.cursor()
+        cursor.execute("select pg_current_xact_id_if_assigned()")
+        if cursor.fetchone()[0] and (allowed := allowed - 1) < 0:
+            cursor.execute("select pg_terminate_backend(pg_backend_pid())")
+
+    event.listen(Engine, "commit", cut_off)
+    try:
+        while losses < 100:
+            try:
+                site.run("claims", NEW)
+                break
+            except Unavailable:
+                losses += 1
+            assert published(site) in (old.before, result[0])
+            allowed = 1 + losses // 4  # some steps begin by repeating a small write
+    finally:
+        event.remove(Engine, "commit", cut_off)
+    assert len(LAST_WRITES) <= losses < 100
+    assert state(site) == result
+
+
+def test_the_disk_fills_at_each_step(old, copy_of_old, result):
+    site = copy_of_old("disk_full")
+    for table in LAST_WRITES.values():
+        run_as_admin(
+            site.url,
+            "create function fill() returns trigger language plpgsql as"
+            " $$ begin raise disk_full using message = 'No space left on device'; end $$",
+            f"create trigger fill after insert on {table} for each row execute function fill()",
+        )
+        with pytest.raises(Unavailable, match=r"^The warehouse stopped the work \(No space left on device\)"):
+            site.run("claims", NEW)
+        run_as_admin(site.url, "drop function fill cascade")
+        assert published(site) == old.before, table
+    site.run("claims", NEW)
+    assert state(site) == result
+
+
+def test_two_runs_start_at_once(copy_of_old, result):
+    site = copy_of_old("twice")
+    with ThreadPoolExecutor() as pool, paused_before(site, "ledger.file") as wait:
+        runs = [pool.submit(site.run, "claims", NEW) for _ in range(2)]
+        wait(runs=2)
+    assert sorted(run.result().status for run in runs) == ["published", "unchanged"]
+    assert state(site) == result
+
+
+def test_a_query_in_progress_neither_blocks_publishing_nor_changes(old, copy_of_old, result):
+    site = copy_of_old("being_read")
+    views = site.rows("select viewname from pg_views where schemaname = 'reporting'")
+    with ThreadPoolExecutor() as pool, closing(psycopg2.connect(site.url)) as reader:
+        reader.set_session(isolation_level="repeatable read", readonly=True)
+        cursor = reader.cursor()
+
+        def read():
+            cursor.execute(" union all ".join(f"select row::text from reporting.{view} as row" for (view,) in views))
+            return sorted(cursor)
+
+        seen = read()
+        assert pool.submit(site.run, "claims", NEW).result(timeout=600).status == "published"
+        assert read() == seen
+    assert state(site) == result
+
+
+def test_postgres_crashes_in_the_middle_of_publishing(old, result, tmp_path):
+    server = LocalPostgres(tmp_path)
+    site = replace(old, url=server.url("claimwatch"))
+    try:
+        hidden = (site.inbox / "claims/2024-01-30").rename(tmp_path / "2024-01-30")
+        site.run("claims", OLD)
+        hidden.rename(site.inbox / "claims/2024-01-30")
+        with ThreadPoolExecutor() as pool, paused_before(site, LAST_WRITES["publish"]) as wait:
+            run = pool.submit(site.run, "claims", NEW)
+            wait()
+            server.stop(mode="immediate")
+            with pytest.raises(Unavailable, match="The warehouse is out of reach"):
+                run.result()
+            server.url("claimwatch")
+        assert published(site) == old.before
+        site.run("claims", NEW)
+        assert state(site) == result
+    finally:
+        server.stop()
+        shutil.rmtree(server.folder.resolve())

@@ -1,0 +1,69 @@
+"""Runs for several dates, and what reporting.freshness says of them."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from claimwatch import pipeline
+from claimwatch.errors import Blocked, Unavailable
+from tests.pipeline.small_plan import CURRENT, first_delivery, later_delivery, published
+from tests.plan import deliver, line, span
+
+DAYS = [f"2024-01-{day}" for day in range(10, 15)]
+TONIGHT = "2024-01-20"
+
+
+def test_a_backfill_newest_first_beside_the_nightly_run_equals_runs_in_order(new_site):
+    in_order, backfilled = new_site(), new_site()
+    for site in (in_order, backfilled):
+        first_delivery(site)
+    for day in [*DAYS, TONIGHT]:
+        for site in (in_order, backfilled):
+            later_delivery(site, day)
+        in_order.run("claims", day)
+    with ThreadPoolExecutor() as pool:
+        nightly = pool.submit(backfilled.run, "claims", TONIGHT)
+        backfilled.run("claims", DAYS[-1])
+        nightly.result()
+    current = published(backfilled, CURRENT)
+    for day in reversed(DAYS[:-1]):
+        backfilled.run("claims", day)
+    assert published(backfilled) == published(in_order)
+    assert published(backfilled, CURRENT) == current
+    assert backfilled.rows("select distinct dated_on::text from reporting.model_training") == [("2024-01-01",)]
+
+
+@pytest.mark.parametrize(("quiet_days", "limit", "is_stale"), [(7, 7, False), (8, 7, True), (400, None, False)])
+def test_a_source_is_stale_once_it_has_been_quiet_for_longer_than_its_setting(new_site, quiet_days, limit, is_stale):
+    site = new_site(operations={"stale_after_days": {"claims": limit} if limit else {}})
+    today = datetime.now(UTC).date()
+    deliver(site, today - timedelta(days=quiet_days), [line("C1")], [span()])
+    deliver(site, today + timedelta(days=30), [line("C2")])
+    site.run("claims", today, pipeline.Step.INGEST)
+    assert site.rows("select quiet_days, is_stale from reporting.freshness") == [(quiet_days, is_stale)]
+
+
+def test_what_stops_a_source_shows_until_a_run_of_that_date_or_a_later_one_gets_through(plan):
+    bad = plan.put("claims/2024-01-05/medical_claim.csv", "no,such,columns\n1,2,3\n")
+    with pytest.raises(Blocked):
+        plan.run("claims", "2024-01-06")
+    plan.run("claims", "2024-01-04")
+    [(as_of, problem)] = plan.rows("select as_of, problem from reporting.freshness")
+    assert as_of == date(2024, 1, 4)
+    assert problem.startswith("claims/2024-01-05/medical_claim.csv is blocked")
+    bad.unlink()
+    plan.run("claims", "2024-01-06")
+    assert plan.value("select problem from reporting.freshness") is None
+
+
+def test_an_inbox_that_has_vanished_is_no_quiet_night(site):
+    with site.connect() as db:
+        assert pipeline.sources_with_files(db, site.settings) == []
+        deliver(site, "2024-02-01", [line("C1")], [span()])
+        assert pipeline.sources_with_files(db, site.settings) == ["claims"]
+        site.run("claims", through=pipeline.Step.INGEST)
+        shutil.rmtree(site.inbox)
+        with pytest.raises(Unavailable, match="The inbox is not there"):
+            pipeline.sources_with_files(db, site.settings)
