@@ -43,8 +43,8 @@ SOURCES_PARAM = Param(
 )
 
 
-def dag_options(cron: str, *, run_immediately: bool = False) -> dict[str, Any]:
-    """A DAG with no start date, so that any past date can be backfilled."""
+def dag_options(cron: str, *, run_immediately: bool | timedelta = timedelta(hours=1)) -> dict[str, Any]:
+    """A DAG with no start date, so that any past date can be backfilled. A new one makes up only a recent run."""
     operations = settings.operations
     return {
         "schedule": CronTriggerTimetable(cron, timezone=settings.time_zone.key, run_immediately=run_immediately),
@@ -112,7 +112,7 @@ def step(source: str, name: str) -> dict[str, str]:
         raise AirflowSkipException(f"No file of {source} is known as of {day}.")
     summary = {"as_of": str(day), "status": outcome.status}
     if name == "publish":
-        get_current_context()["outlet_events"][scores_of(source)].extra = summary
+        get_current_context()["outlet_events"][scores_of(source)].extra.update(summary)
     return summary | outcome.notes
 
 

@@ -50,6 +50,10 @@ class Airflow:
         """Start a run, and return its id."""
         return self.api("POST", f"dags/{dag}/dagRuns", logical_date=logical_date, conf=conf)["dag_run_id"]
 
+    def backfill(self, first, last, **options):
+        dates = {"from_date": f"{first}T00:00:00Z", "to_date": f"{last}T23:59:00Z"}
+        return self.api("POST", "backfills", dag_id=NIGHTLY, **dates, **options)
+
     def finished(self, count, dag=NIGHTLY):
         """The DAG's runs, once there are that many and all have ended."""
 
@@ -62,6 +66,9 @@ class Airflow:
     def tasks(self, run_id, dag=NIGHTLY):
         found = self.api("GET", f"dags/{dag}/dagRuns/{run_id}/taskInstances?limit=100")["task_instances"]
         return {task["task_id"]: task for task in found}
+
+    def path(self, run, task):
+        return f"dags/{run['dag_id']}/dagRuns/{run['dag_run_id']}/taskInstances/{task}"
 
     def log_in(self, page):
         """Log a Playwright page in through the form."""

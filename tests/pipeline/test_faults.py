@@ -45,20 +45,15 @@ def old(new_site):
     return site
 
 
-@pytest.fixture(scope="module")
-def copy_of_old(old, postgres):
-    def make(name):
-        template = old.url.rpartition("/")[2]
-        run_as_admin(postgres.url("postgres"), f"create database {name} template {template}")
-        return replace(old, url=postgres.url(name))
-
-    return make
+@pytest.fixture
+def site(old, copy_of):
+    return copy_of(old)
 
 
 @pytest.fixture(scope="module")
-def result(old, copy_of_old):
+def result(old, copy_of):
     """What an undisturbed run publishes and stores."""
-    site = copy_of_old("undisturbed")
+    site = copy_of(old)
     site.run("claims", NEW)
     assert published(site) != old.before
     return state(site)
@@ -70,12 +65,12 @@ def state(site):
 
 @contextmanager
 def paused_before(site, table):
-    """Inserts into the table wait inside the block. Yields a function that waits until one does."""
+    """Writes to the table wait inside the block. Yields a function that waits until one does."""
     run_as_admin(
         site.url,
         "create or replace function pause() returns trigger language plpgsql as"
         " $$ begin perform pg_advisory_xact_lock_shared(1); return new; end $$",
-        f"create or replace trigger pause after insert on {table} for each row execute function pause()",
+        f"create or replace trigger pause after insert or update on {table} for each row execute function pause()",
     )
     waiting = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'advisory'"
     with closing(psycopg2.connect(site.url)) as holder:
@@ -85,8 +80,7 @@ def paused_before(site, table):
 
 
 @pytest.mark.parametrize("steps", [["publish"], pytest.param(list(LAST_WRITES), marks=pytest.mark.slow)], ids=len)
-def test_the_process_is_killed_in_the_middle_of_a_step(old, copy_of_old, result, steps):
-    site = copy_of_old(f"killed_{len(steps)}")
+def test_the_process_is_killed_in_the_middle_of_a_step(old, site, result, steps):
     command = [sys.executable, "-m", "claimwatch", "run", "--as-of", NEW]
     for step in steps:
         with paused_before(site, LAST_WRITES[step]) as wait:
@@ -99,8 +93,8 @@ def test_the_process_is_killed_in_the_middle_of_a_step(old, copy_of_old, result,
     assert state(site) == result
 
 
-def test_the_connection_is_lost_before_each_commit_in_turn(old, copy_of_old, result):
-    site, losses, allowed = copy_of_old("cut_off"), 0, 0
+def test_the_connection_is_lost_before_each_commit_in_turn(old, site, result):
+    losses, allowed = 0, 0
 
     def cut_off(db):
         nonlocal allowed
@@ -125,14 +119,13 @@ def test_the_connection_is_lost_before_each_commit_in_turn(old, copy_of_old, res
     assert state(site) == result
 
 
-def test_the_disk_fills_at_each_step(old, copy_of_old, result):
-    site = copy_of_old("disk_full")
+def test_the_disk_fills_at_each_step(old, site, result):
     for table in LAST_WRITES.values():
         run_as_admin(
             site.url,
             "create function fill() returns trigger language plpgsql as"
             " $$ begin raise disk_full using message = 'No space left on device'; end $$",
-            f"create trigger fill after insert on {table} for each row execute function fill()",
+            f"create trigger fill after insert or update on {table} for each row execute function fill()",
         )
         with pytest.raises(Unavailable, match=r"^The warehouse stopped the work \(No space left on device\)"):
             site.run("claims", NEW)
@@ -142,8 +135,7 @@ def test_the_disk_fills_at_each_step(old, copy_of_old, result):
     assert state(site) == result
 
 
-def test_two_runs_start_at_once(copy_of_old, result):
-    site = copy_of_old("twice")
+def test_two_runs_start_at_once(site, result):
     with ThreadPoolExecutor() as pool, paused_before(site, "ledger.file") as wait:
         runs = [pool.submit(site.run, "claims", NEW) for _ in range(2)]
         wait(runs=2)
@@ -151,8 +143,7 @@ def test_two_runs_start_at_once(copy_of_old, result):
     assert state(site) == result
 
 
-def test_a_query_in_progress_neither_blocks_publishing_nor_changes(old, copy_of_old, result):
-    site = copy_of_old("being_read")
+def test_a_query_in_progress_neither_blocks_publishing_nor_changes(site, result):
     views = site.rows("select viewname from pg_views where schemaname = 'reporting'")
     with ThreadPoolExecutor() as pool, closing(psycopg2.connect(site.url)) as reader:
         reader.set_session(isolation_level="repeatable read", readonly=True)

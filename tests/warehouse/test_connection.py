@@ -64,8 +64,7 @@ def test_a_server_that_is_down():
 
 def test_a_servers_own_time_limits_and_formats_do_not_apply(site):
     name = site.url.rpartition("/")[2]
-    run_as_admin(
-        site.url, *(f"alter database {name} set {it}" for it in ("statement_timeout = 500", "datestyle = German"))
-    )
+    alter = f"alter database {name} set"
+    run_as_admin(site.url, f"{alter} statement_timeout = 500", f"{alter} datestyle = German")
     with connect(site.url.replace("postgresql://", "postgresql+psycopg://")) as db:
         assert execute(db, "select date '2024-03-05'::text from pg_sleep(0.6)").scalar() == "2024-03-05"

@@ -59,7 +59,7 @@ def _run(
     options = libpq_options(url)
     # Other users can read a command line, but not an environment.
     secret = {"PGPASSWORD": options.pop("password")} if "password" in options else {}
-    command = [_programs(url, settings) / program, "--no-password", f"--dbname={make_dsn(**options)}", *arguments]
+    command = [str(_programs(url, settings) / program), "--no-password", f"--dbname={make_dsn(**options)}", *arguments]
     done = subprocess.run(command, env=os.environ | secret, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
     if done.returncode:
         # Later lines quote the row at fault.

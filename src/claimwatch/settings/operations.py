@@ -24,6 +24,13 @@ class Operations(Section):
     notifier: str | None = None
     """The import path of an Airflow notifier or callback to call at the same moment."""
 
+    keep_history_days: PositiveInt | None = None
+    """Delete the scores of as-of dates older than this. A source's newest date always stays."""
+    keep_superseded_days: PositiveInt | None = None
+    """Delete publications that were replaced longer ago than this."""
+    keep_unused_rows_days: PositiveInt | None = None
+    """Delete the quarantine, and the rows of superseded and withdrawn files, this long after they were loaded."""
+
     airflow_port: int = Field(default=8080, ge=1, le=65535)
     """The loopback port of the Airflow that `claimwatch up` starts."""
     airflow_options: dict[str, dict[str, str | int | float | bool]] = Field(default={})
