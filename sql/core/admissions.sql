@@ -9,13 +9,13 @@ select
     claim.admission_type,
     claim.discharged_to,
     claim.principal_diagnosis,
-    claim.diagnoses,
     claim.procedures,
+    claim.known_on,
     core.trainable_on(claim.known_on, claim.dated_on, :first_delivery) as trainable_on,
-    member.sex,
-    member.birth_date,
+    member.plan_member_id,
     member.death_date,
     member.last_alive_on,
+    member.enrolment is not null as has_enrolment,
     (
         select upper(span) - 1 from unnest(member.enrolment) as span
         where span @> claim.to_date
@@ -23,4 +23,4 @@ select
 from core.claims(:source, :as_of) as claim
 left join core.member_versions(:source, :as_of) as member
     on claim.member_id = member.member_id and member.replaced_on is null
-where claim.claim_type = 'inpatient';
+where claim.claim_type = 'inpatient' and claim.member_id is not null and claim.from_date is not null;

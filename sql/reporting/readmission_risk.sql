@@ -1,3 +1,9 @@
+-- The days of a stay's 30 that are still to come. Null without a calendar.
+create or replace function scores.days_left(discharged_at timestamp, data_date date) returns integer
+language sql immutable parallel safe as $$
+    select case when data_date is not null then least(cast(discharged_at as date) + 30 - data_date, 30) end
+$$;
+
 -- One row for each stay discharged in the last 30 days (in MIMIC, any stay) that is not excluded.
 create or replace view reporting.readmission_risk as
 select
@@ -10,7 +16,12 @@ select
     risk.score,
     place.rank,
     scores.tier(place.rank, edition.ranked_count) as tier,
-    risk.reasons
+    risk.reasons,
+    risk.plan_member_id,
+    risk.is_flagged,
+    scores.days_left(risk.discharged_at, edition.data_date) as days_left,
+    risk.days_to_return is not null as is_back,
+    risk.days_to_return
 from scores.current as edition
 inner join scores.current_rank as place on edition.edition_id = place.edition_id
 inner join scores.readmission as risk on place.series_id = risk.series_id and place.slot = risk.slot;
@@ -27,7 +38,12 @@ select
     risk.score,
     place.ranks[risk.slot % 256 + 1] as rank,
     scores.tier(place.ranks[risk.slot % 256 + 1], edition.ranked_count) as tier,
-    risk.reasons
+    risk.reasons,
+    risk.plan_member_id,
+    risk.is_flagged,
+    scores.days_left(risk.discharged_at, edition.data_date) as days_left,
+    risk.days_to_return is not null as is_back,
+    risk.days_to_return
 from scores.published as edition
 inner join scores.readmission as risk
     on edition.series_id = risk.series_id and scores.is_in(edition.edition_id, risk.added_in, risk.removed_in)
@@ -35,3 +51,52 @@ inner join
     scores.rank_block as place
     on edition.edition_id = place.edition_id and risk.slot / 256 = place.block
 where not edition.is_superseded;
+
+comment on view reporting.readmission_risk is
+'One row for each stay discharged in the last 30 days (in MIMIC, any stay) and not excluded, on the newest date.';
+comment on column reporting.readmission_risk.source is
+'The family of files that the stay comes from.';
+comment on column reporting.readmission_risk.stay_id is
+'The id of the stay''s first admission.';
+comment on column reporting.readmission_risk.member_id is
+'The member, as the source names them. In claims, the person_id.';
+comment on column reporting.readmission_risk.discharged_at is
+'When the stay ended.';
+comment on column reporting.readmission_risk.as_of is
+'The date of the run, even where the score was reused.';
+comment on column reporting.readmission_risk.model_id is
+'The model that gave the score; see reporting.model.';
+comment on column reporting.readmission_risk.score is
+'The probability of an unplanned return by day 30, from the day that the stay became known.';
+comment on column reporting.readmission_risk.rank is
+'1 is the highest score within the source. Ties go by stay_id.';
+comment on column reporting.readmission_risk.tier is
+'high (top 5%), medium (next 15%) or low.';
+comment on column reporting.readmission_risk.reasons is
+'The three things that moved the score most, each with its direction.';
+comment on column reporting.readmission_risk.plan_member_id is
+'The plan''s own member_id, where the source has one.';
+comment on column reporting.readmission_risk.is_flagged is
+'Whether the score reaches the threshold set for the team''s capacity or the target recall.';
+comment on column reporting.readmission_risk.days_left is
+'Days from the data date to the end of the 30. Empty where the source has no calendar.';
+comment on column reporting.readmission_risk.is_back is
+'Whether a next stay, planned or not, is already known to have begun within the 30 days.';
+comment on column reporting.readmission_risk.days_to_return is
+'Days from discharge to that next stay.';
+
+comment on view reporting.readmission_risk_history is 'The rows of readmission_risk on every published date.';
+do $$
+declare
+    described record;
+begin
+    for described in
+        select attname, col_description(attrelid, attnum) as words from pg_attribute
+        where attrelid = cast('reporting.readmission_risk' as regclass)
+    loop
+        execute format(
+            'comment on column reporting.readmission_risk_history.%I is %L', described.attname, described.words
+        );
+    end loop;
+end
+$$;

@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from claimwatch.core.planned import planned_codes, with_planning
 from claimwatch.core.snapshot import Snapshot
 
 WINDOW_DAYS = 30
@@ -12,20 +13,31 @@ WINDOW_DAYS = 30
 
 def stays(snapshot: Snapshot) -> pd.DataFrame:
     """One row for each stay known to the snapshot, in order of member and start."""
-    return label(stitch(snapshot.read("core/admissions.sql")), snapshot.data_date, snapshot.source.run_out_days)
+    kept = vars(snapshot)  # where a cached property would be: several steps of a run ask for the same stays
+    if "stays" not in kept:
+        joined = with_planning(stitch(snapshot.read("core/admissions.sql")), planned_codes(snapshot))
+        kept["stays"] = label(joined, snapshot.data_date, snapshot.source.run_out_days)
+    return kept["stays"].copy(deep=False)
 
 
 def stitch(admissions: pd.DataFrame) -> pd.DataFrame:
     """One row for each stay. It starts as its first admission does, and ends as the one that ends last."""
-    rows = assign_stays(admissions)
+    return join(assign_stays(admissions))
+
+
+def join(rows: pd.DataFrame) -> pd.DataFrame:
+    """One row for each stay of admissions that have their stay's number, in order of that number."""
     by_stay = rows.groupby("stay", sort=True)
     first = rows.drop_duplicates("stay").set_index("stay")
     last = rows.sort_values(["stay", "discharged_at"], kind="stable").drop_duplicates("stay", keep="last")
-    ending = last.set_index("stay")[["discharged_at", "discharged_to", "covered_until"]]
+    last = last.set_index("stay")
+    ending = last.filter(["discharged_at", "discharged_to", "covered_until"])
     joined = first.drop(columns=ending.columns).join(ending).rename(columns={"claim_id": "stay_id"})
     return joined.assign(
+        last_claim_id=last["claim_id"],
         admissions=by_stay.size(),
-        died_at=by_stay["died_at"].min(),
+        died_at=_death(rows).groupby(rows["stay"]).min(),
+        known_on=by_stay["known_on"].max(),
         trainable_on=by_stay["trainable_on"].max(),
     ).reset_index(drop=True)
 
@@ -56,26 +68,34 @@ def label(stays: pd.DataFrame, data_date: date | None, run_out_days: int) -> pd.
     """Add the exclusion, and whether the stay returned and was readmitted; null while that is not known."""
     backwards = stays["discharged_at"] < stays["admitted_at"]
     after_death = _starts_after_death(stays)
-    real = stays[~backwards & ~after_death]
-    following = real.groupby("member_id")[["admitted_at", "admission_type"]].shift(-1).reindex(stays.index)
+    member = pd.Series(pd.factorize(stays["member_id"])[0], stays.index)
+    # A stay with a wrong end still began, and so is a return, unless it began inside an earlier stay.
+    inside = stays["admitted_at"] < stays["discharged_at"].groupby(member).cummax().groupby(member).shift()
+    real = stays.loc[~after_death & ~(backwards & inside), ["stay_id", "admitted_at", "is_planned"]]
+    following = real.astype({"is_planned": "boolean"}).groupby(member).shift(-1).reindex(stays.index)
     days = days_between(stays["discharged_at"], following["admitted_at"])
-    died = (
-        stays["died_at"].notna()
-        | (stays["discharged_to"] == "died")
-        | ((stays["death_date"] <= stays["discharged_at"]) & days.isna())
-    )
+    died = stays["died_at"].notna() | ((stays["death_date"] <= stays["discharged_at"]) & days.isna())
     exclusion = np.select(
         [after_death, backwards, died, stays["admission_type"] == "newborn"],
         ["starts after death", "ends before it starts", "ends in death", "newborn"],
         default="",
     )
     returned = days <= WINDOW_DAYS
-    known = returned | _watched_to_the_end(stays, data_date, run_out_days)
+    window_end = stays["discharged_at"].dt.normalize() + pd.Timedelta(days=WINDOW_DAYS)
+    is_closed = watched = pd.Series(True, stays.index)
+    if data_date:
+        is_closed = window_end + pd.Timedelta(days=run_out_days) <= pd.Timestamp(data_date)
+        # A death ends coverage but hides no return, and a member with no enrolment on record has none to lose.
+        watched = (stays["covered_until"] >= window_end) | (stays["covered_until"] >= stays["death_date"])
+        watched |= ~stays["has_enrolment"]
+    known = returned | (is_closed & watched)
     return stays.assign(
         exclusion=pd.Series(exclusion, index=stays.index, dtype="str").replace("", None),
+        is_closed=is_closed,
+        return_stay_id=following["stay_id"].where(returned),
         days_to_return=days.where(returned).astype("Int32"),
         returned=returned.astype("boolean").where(known),
-        readmitted=(returned & (following["admission_type"] != "elective")).astype("boolean").where(known),
+        readmitted=(returned & ~following["is_planned"]).astype("boolean").where(known),
     )
 
 
@@ -84,20 +104,15 @@ def days_between(earlier: pd.Series, later: pd.Series) -> pd.Series:
     return (later.dt.normalize() - earlier.dt.normalize()).dt.days
 
 
+def _death(rows: pd.DataFrame) -> pd.Series:
+    return rows["died_at"].fillna(rows["discharged_at"].where(rows["discharged_to"] == "died"))
+
+
 def _starts_after_death(rows: pd.DataFrame) -> pd.Series:
-    died_at = rows["died_at"].fillna(rows["discharged_at"].where(rows["discharged_to"] == "died"))
+    died_at = _death(rows)
     death = died_at.groupby(rows["member_id"]).transform("min")
     # An admission that records a death before its own start is the death's stay, unless an earlier one is.
     first_to_die = rows["admitted_at"].where(died_at.notna()).groupby(rows["member_id"]).transform("min")
     return ((rows["admitted_at"] > death) & (rows["admitted_at"] > first_to_die)) | (
         rows["admitted_at"].dt.normalize() > rows["last_alive_on"]
     )
-
-
-def _watched_to_the_end(stays: pd.DataFrame, data_date: date | None, run_out_days: int) -> pd.Series | bool:
-    if data_date is None:
-        return True
-    window_end = stays["discharged_at"].dt.normalize() + pd.Timedelta(days=WINDOW_DAYS)
-    closed = window_end + pd.Timedelta(days=run_out_days) <= pd.Timestamp(data_date)
-    # A death ends coverage but hides no return.
-    return closed & ((stays["covered_until"] >= window_end) | (stays["covered_until"] >= stays["death_date"]))

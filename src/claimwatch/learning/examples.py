@@ -12,7 +12,7 @@ class Examples:
     """Rows in a stable order. Feature columns are named in the clinical words that reasons will use."""
 
     features: pd.DataFrame
-    """Numbers; categories (dtype category); and bags of tokens (dtype str, tokens separated by |)."""
+    """Numbers and flags; categories; bags of tokens (dtype str, separated by |); and counted words (dtype WORDS)."""
     outcome: np.ndarray | None = None
     """None for a scorer with no labels."""
     member: pd.Series | None = None

@@ -40,8 +40,13 @@ def count_words(texts: pd.Series) -> pd.Series:
     counts.sum_duplicates()
     entries = np.empty(counts.nnz, ENTRY)
     entries["word"], entries["count"] = hashes[counts.indices], counts.data.clip(max=255)
-    buffers = [None, pa.py_buffer(counts.indptr.astype(np.int64) * ENTRY.itemsize), pa.py_buffer(entries.view("u1"))]
-    return pd.Series(pa.Array.from_buffers(pa.large_binary(), len(text), buffers), texts.index, WORDS)
+    return _packed(counts.indptr, entries).set_axis(texts.index)
+
+
+def added_up(words: pd.Series, rows: np.ndarray, size: int) -> pd.Series:
+    """One cell for each of `size` rows, from cells that each belong to one of them."""
+    starts, entries = unpack(words.iloc[np.argsort(rows, kind="stable")])
+    return _packed(starts[np.searchsorted(np.sort(rows), np.arange(size + 1))], entries)
 
 
 def unpack(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
@@ -62,6 +67,11 @@ def clinical_word(word_hash: int) -> str | None:
 def _clinical_words() -> dict[int, str]:
     words = sorted(clinical_words())
     return dict(zip(_hashes(pd.Series(words)).tolist(), words, strict=True))
+
+
+def _packed(starts: np.ndarray, entries: np.ndarray) -> pd.Series:
+    buffers = [None, pa.py_buffer(starts.astype(np.int64) * ENTRY.itemsize), pa.py_buffer(entries.view("u1"))]
+    return pd.Series(pd.arrays.ArrowExtensionArray(pa.Array.from_buffers(pa.large_binary(), len(starts) - 1, buffers)))
 
 
 def _hashes(words: pd.Series) -> np.ndarray:

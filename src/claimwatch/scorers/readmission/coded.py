@@ -1,0 +1,57 @@
+"""Turns lists of codes into sets of clinical names, a row of a sparse matrix for each list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from claimwatch.codes import CHARLSON_WEIGHTS, MILDER_FORM
+
+
+@dataclass(frozen=True)
+class Sets:
+    has: sparse.csr_matrix
+    """A column for each name."""
+    names: pd.Index
+
+    def named(self, name_of: Callable[[str], str | None]) -> "Sets":
+        """The same rows with each name replaced, or dropped where it has no other."""
+        places, names = pd.factorize(pd.Index([name_of(code) for code in self.names], dtype="str"), sort=True)
+        known = np.flatnonzero(places >= 0)
+        return Sets(self.has @ pairs(known, places[known], (len(self.names), len(names))), names)
+
+    def united(self, rows: sparse.csr_matrix) -> "Sets":
+        """For each row of the matrix, the union of the sets that it marks."""
+        return Sets(rows @ self.has, self.names)
+
+    def tokens(self) -> pd.api.extensions.ExtensionArray:
+        """Each set as a feature: its names, separated by |."""
+        has = self.has.sorted_indices()
+        names = pa.array(self.names.tolist(), pa.large_string()).take(has.indices)
+        lists = pa.LargeListArray.from_arrays(has.indptr.astype(np.int64), names)
+        return pd.array(pc.binary_join(lists, pa.scalar("|", pa.large_string())), dtype="str")
+
+
+def code_sets(lists: pd.Series) -> Sets:
+    """From codes separated by spaces."""
+    split = pc.ascii_split_whitespace(pa.table({"codes": lists.fillna("")})["codes"].combine_chunks())
+    codes = split.flatten().dictionary_encode()
+    shape = (len(lists), len(codes.dictionary))
+    has = pairs(pc.list_parent_indices(split).to_numpy(), codes.indices.to_numpy(), shape)
+    return Sets(has, pd.Index(codes.dictionary.to_pylist(), dtype="str"))
+
+
+def pairs(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
+    return sparse.csr_matrix((np.ones(len(rows), bool), (rows, columns)), shape=shape)
+
+
+def charlson_index(conditions: Sets) -> np.ndarray:
+    has = pd.DataFrame(conditions.has.toarray(), columns=conditions.names)
+    has = has.reindex(columns=list(CHARLSON_WEIGHTS), fill_value=False)
+    for graver, milder in MILDER_FORM.items():
+        has[milder] &= ~has[graver]
+    return has.to_numpy(int) @ list(CHARLSON_WEIGHTS.values())
