@@ -1,0 +1,87 @@
+"""Whether rows still look like a model's training rows, by the population stability index (PSI).
+
+Numbers are cut at the training set's quantiles, so one huge value cannot hide a shift of all the others.
+The verdict goes by the size of a shift, not by a test whose answer would depend on the number of rows.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+BINS = 10
+MOST_ROWS = 100_000
+FEWEST_ROWS = 50
+FEWEST_FOR_CATEGORY = 11
+SHIFTED, DRIFTED = 0.1, 0.25
+SMALLEST_SHARE = 0.001  # keeps the index finite where a bin is empty
+
+Bins = dict[str, Any]
+"""JSON: `edges` or `categories`, the `shares` of their bins and then of missing values, and `rows`."""
+
+
+def reference_bins(frame: pd.DataFrame) -> dict[str, Bins]:
+    """The bins of each column. A bag of tokens is measured by its size, so no word of it is kept."""
+    frame = frame.sample(MOST_ROWS, random_state=0) if len(frame) > MOST_ROWS else frame
+    reference = {}
+    for name, column in frame.items():
+        cuts = _cuts(column)
+        reference[str(name)] = cuts | {"shares": _shares(column, cuts).tolist(), "rows": len(column)}
+    return reference
+
+
+def compare(reference: Mapping[str, Bins], frame: pd.DataFrame) -> pd.DataFrame:
+    """One row for each column that both have: its index, its missing share then and now, and a verdict."""
+    rows = []
+    for name, bins in reference.items():
+        if name in frame:
+            then, now = np.array(bins["shares"]), _shares(frame[name], bins)
+            psi = _index(then, now)
+            # What two samples of these sizes from one population would show by chance.
+            chance = (np.count_nonzero(then) - 1) * (1 / max(len(frame), 1) + 1 / max(bins["rows"], 1))
+            rows.append((name, len(frame), psi, then[-1], now[-1], _verdict(psi - chance, len(frame), bins["rows"])))
+    return pd.DataFrame(rows, columns=["feature", "row_count", "psi", "missing_in_training", "missing", "verdict"])
+
+
+def _cuts(column: pd.Series) -> Bins:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        counts = column.dropna().astype("str").value_counts().sort_index().sort_values(ascending=False, kind="stable")
+        return {"categories": counts[counts >= FEWEST_FOR_CATEGORY].index[:BINS].tolist()}
+    numbers = _numbers(column)
+    numbers = numbers[np.isfinite(numbers)]
+    if not len(numbers):
+        return {"edges": []}
+    quantiles = np.quantile(numbers, np.arange(1, BINS) / BINS, method="lower")
+    # A value that many rows share gets a bin to itself, or a fall below it would not show.
+    values, counts = np.unique(numbers, return_counts=True)
+    under_common = np.nextafter(values[counts >= len(numbers) / BINS], -np.inf)
+    return {"edges": np.union1d(quantiles, under_common).tolist()}
+
+
+def _shares(column: pd.Series, cuts: Bins) -> np.ndarray:
+    if "categories" in cuts:
+        last = len(cuts["categories"])
+        found = pd.Index(cuts["categories"], dtype="str").get_indexer(column.astype("str"))
+        place, missing = np.where(found < 0, last, found), column.isna().to_numpy()
+    else:
+        last, numbers = len(cuts["edges"]), _numbers(column)
+        place, missing = np.searchsorted(cuts["edges"], numbers), np.isnan(numbers)
+    return np.bincount(np.where(missing, last + 1, place), minlength=last + 2) / max(len(column), 1)
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    if pd.api.types.is_string_dtype(column):
+        column = column.str.count(r"\|") + (column != "")
+    return column.to_numpy(float, na_value=np.nan)
+
+
+def _index(then: np.ndarray, now: np.ndarray) -> float:
+    then, now = np.maximum(then, SMALLEST_SHARE), np.maximum(now, SMALLEST_SHARE)
+    return float(((now - then) * np.log(now / then)).sum())
+
+
+def _verdict(beyond_chance: float, *sizes: int) -> str:
+    if min(sizes) < FEWEST_ROWS:
+        return "too few rows"
+    return "drifted" if beyond_chance >= DRIFTED else "shifted" if beyond_chance >= SHIFTED else "stable"
