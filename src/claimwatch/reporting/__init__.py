@@ -1,0 +1,1 @@
+"""What people see and send back: the report, exports and decisions."""
