@@ -2,7 +2,7 @@
 with line as (
     select distinct on (line.claim_id, file.delivered_on, line.frequency, line.line_number, line.paid_amount < 0)
         line.*, file.delivered_on, file.precedence
-    from raw.plan_claim_line as line
+    from raw.medical_claim as line
     inner join ledger.live_file as file on line.file_id = file.file_id
     order by
         line.claim_id asc, file.delivered_on asc, line.frequency asc, line.line_number asc, line.paid_amount < 0 asc,

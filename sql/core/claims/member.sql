@@ -17,6 +17,6 @@ select
             else daterange(span.from_date, case when span.to_date < date '2100-01-01' then span.to_date end, '[]')
         end
     ) * datemultirange(daterange(null, min(span.death_date), '[]')) as enrolment
-from raw.plan_enrolment as span
+from raw.eligibility as span
 inner join ledger.live_file as file on span.file_id = file.file_id
 group by span.member_id, file.delivered_on;

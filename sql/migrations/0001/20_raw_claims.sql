@@ -1,5 +1,5 @@
 -- The typed rows of claims: one row for each record of each file, superseded files included.
-create table raw.plan_claim_line (
+create table raw.medical_claim (
     file_id integer not null,
     record integer not null,
     line_number integer,
@@ -33,9 +33,9 @@ create table raw.plan_claim_line (
     procedure_system text collate "C",
     procedures text collate "C"
 );
-create index on raw.plan_claim_line using brin (file_id) with (autosummarize = on);
+create index on raw.medical_claim using brin (file_id) with (autosummarize = on);
 
-create table raw.plan_enrolment (
+create table raw.eligibility (
     file_id integer not null,
     record integer not null,
     birth_date date,
@@ -47,4 +47,4 @@ create table raw.plan_enrolment (
     sex text,
     race text
 );
-create index on raw.plan_enrolment using brin (file_id) with (autosummarize = on);
+create index on raw.eligibility using brin (file_id) with (autosummarize = on);

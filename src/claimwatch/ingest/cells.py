@@ -1,71 +1,110 @@
-"""Turns text cells into typed values. A cell that cannot be read gets a cause, never a null."""
+"""Turns a column of text into typed values. A cell that cannot be read gets a cause, never a null."""
 
+import re
+import string
 from datetime import date
+from functools import lru_cache
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from claimwatch.ingest.reading import plain
-from claimwatch.sources.declaration import Choice, Code, Date, Id, Integer, Kind, Money, Text, Timestamp
+from claimwatch.errors import Blocked
+from claimwatch.ingest import limits
+from claimwatch.ingest.habits import BadCell, Habits
+from claimwatch.ingest.spellings import respell, usual
+from claimwatch.ingest.words import BLANKS, bare, plain
+from claimwatch.sources.declaration import Code, Column, Date, Id, Integer, Money, Text, Timestamp
 
 NO_TEXT = pa.scalar(None, pa.string())
+TYPES = {Integer: pa.int32(), Money: pa.decimal128(14, 2), Date: pa.date32(), Timestamp: pa.timestamp("s")}
+BLANK = f"^(?i:{'|'.join(map(re.escape, sorted(BLANKS)))})$"
+
+ID_BYTES = f"{string.ascii_letters}{string.digits}_-".encode()
+
+Parsed = tuple[pa.Array, pa.Array | None]
 
 
-def parse(kind: Kind, cells: pa.Array, delivered_on: date | None) -> tuple[pa.Array, pa.Array | None]:
-    """The values, and the cause for each bad cell if there is any."""
-    if isinstance(kind, Id | Text):
-        return _parse(kind, cells, delivered_on)
-    # Most columns repeat a few values, so each distinct one is parsed once.
-    encoded = cells.dictionary_encode()
-    values, causes = _parse(kind, encoded.dictionary, delivered_on)
-    return values.take(encoded.indices), None if causes is None else causes.take(encoded.indices)
+class Cells:
+    """Reads one column of one file. Arrow takes the usual spellings, and Python each other one, once."""
+
+    def __init__(
+        self, column: Column, header: str, meanings: dict[str, str], habits: Habits, delivered_on: date | None
+    ) -> None:
+        self.column, self.header, self.habits, self.delivered_on = column, header, habits, delivered_on
+        self.meanings = {plain(own): value for own, value in meanings.items()}
+        self.usual = "" if meanings else usual(column)
+        self.type = TYPES.get(type(column.kind), pa.string())
+        self.respelled = self._respelled if isinstance(column.kind, Text) else lru_cache(1 << 12)(self._respelled)
+
+    def parse(self, cells: pa.Array) -> Parsed:
+        """The values, and the cause for each bad cell if there is any."""
+        if cells.null_count == len(cells):
+            if "" not in self.meanings:
+                return pa.nulls(len(cells), self.type), None
+        elif cells.nbytes > limits.CELL_BYTES and pc.max(pc.binary_length(cells)).as_py() > limits.CELL_BYTES:
+            raise Blocked(f"{limits.LONG_CELL}, in {self.header}")
+        if "" in self.meanings:
+            cells = cells.fill_null("")
+        kind = self.column.kind
+        if kind == Text(is_prose=True) or (isinstance(kind, Id) and self.usual and _are_plain_ids(cells)):
+            return _without_nul(cells), None
+        encoded = cells.dictionary_encode()
+        texts, causes = self._usually_spelt(encoded.dictionary)
+        values = texts.cast(self.type)
+        causes = self._with_late_dates(values, causes)
+        self._note_habits(texts, encoded.dictionary)
+        same = self.type == pa.string() and texts.equals(encoded.dictionary)
+        return cells if same else values.take(encoded.indices), None if causes is None else causes.take(encoded.indices)
+
+    def _usually_spelt(self, distinct: pa.Array) -> Parsed:
+        odd = pa.repeat(True, len(distinct))
+        if self.usual:
+            is_usual = pc.match_substring_regex(distinct, f"^({self.usual})$")
+            odd = pc.or_(pc.invert(is_usual), pc.match_substring_regex(distinct, BLANK))
+        if not odd.true_count:
+            return distinct, None
+        texts, causes = zip(*map(self.respelled, distinct.filter(odd).to_pylist()), strict=True)
+        mended = pc.replace_with_mask(distinct, odd, pa.array(texts, pa.string()))
+        if not any(causes):
+            return mended, None
+        return mended, pc.replace_with_mask(pa.nulls(len(distinct), pa.string()), odd, pa.array(causes, pa.string()))
+
+    def _respelled(self, cell: str) -> tuple[str | None, str | None]:
+        meant = self.meanings.get(plain(cell), self.meanings.get(bare(cell), cell)) if self.meanings else cell
+        try:
+            return respell(meant, self.column, self.header, self.habits), None
+        except BadCell as cause:
+            return None, str(cause)
+
+    def _with_late_dates(self, values: pa.Array, causes: pa.Array | None) -> pa.Array | None:
+        kind = self.column.kind
+        if isinstance(kind, Date) and kind.is_service and self.delivered_on:
+            late = pc.greater(values, self.delivered_on).fill_null(False)
+            if late.true_count:
+                others = NO_TEXT if causes is None else causes
+                return pc.if_else(late, "a date of service after the date of its delivery", others)
+        return causes
+
+    def _note_habits(self, texts: pa.Array, written: pa.Array) -> None:
+        kind = self.column.kind
+        if isinstance(kind, Money) and pc.match_substring_regex(written, r"^-?\d+\.\d\d?$").true_count:
+            self.habits.decimals.shown.add(".")
+        if isinstance(kind, Code) and kind.dot_after and pc.match_substring_regex(texts, r"^0\d+$").true_count:
+            self.habits.has_leading_zeros = True
 
 
-def _parse(kind: Kind, cells: pa.Array, delivered_on: date | None) -> tuple[pa.Array, pa.Array | None]:
-    text = pc.ascii_trim_whitespace(cells)
-    text = pc.if_else(pc.equal(text, ""), NO_TEXT, text)
-    values, cause = _convert(kind, text)
-    if values.null_count == text.null_count and not isinstance(kind, Date):
-        return values, None
-    causes = pc.if_else(pc.and_(text.is_valid(), values.is_null()), cause, NO_TEXT)
-    if isinstance(kind, Date) and kind.is_service and delivered_on:
-        late = pc.greater(values, delivered_on).fill_null(False)
-        causes = pc.if_else(late, "a date of service after the date of its delivery", causes)
-    return values, None if causes.null_count == len(causes) else causes
+def _are_plain_ids(cells: pa.Array) -> bool:
+    """Ids seldom repeat, so it is quicker to look at them all than to find the distinct ones."""
+    lengths = pc.binary_length(cells)
+    if pc.max(lengths).as_py() > limits.ID_LENGTH or _bytes(cells).translate(None, ID_BYTES):
+        return False
+    short = cells.filter(pc.less_equal(lengths, 4))
+    return not pc.match_substring_regex(short.filter(pc.invert(pc.ascii_is_decimal(short))), BLANK).true_count
 
 
-def _convert(kind: Kind, text: pa.Array) -> tuple[pa.Array, str]:
-    match kind:
-        case Text():
-            return pc.replace_substring(text, "\0", ""), ""
-        case Id():
-            ruined = pc.match_substring_regex(text, r"^\d(\.\d+)?[eE]\+\d+$|\x00")
-            return pc.if_else(ruined, NO_TEXT, text), "an id that a spreadsheet turned into a number"
-        case Code():
-            code = _matching(pc.ascii_upper(pc.replace_substring(text, ".", "")), r"[A-Z0-9]+")
-            return pc.utf8_lpad(code, kind.pad_to, "0"), "not a code"
-        case Choice():
-            spellings = {plain(value): value for value in kind.values}
-            chosen = [cell and spellings.get(plain(cell)) for cell in text.to_pylist()]
-            return pa.array(chosen, pa.string()), "not one of the column's values"
-        case Integer():
-            number = _matching(text, r"-?\d{1,10}(\.0*)?").cast(pa.float64()).cast(pa.int64())
-            inside = pc.and_(pc.greater_equal(number, kind.low), pc.less_equal(number, kind.high))
-            return pc.if_else(inside, number, None), f"not a whole number from {kind.low} to {kind.high}"
-        case Money():
-            amount = _matching(text, r"-?\d{1,10}(\.\d*)?").cast(pa.float64())
-            return amount.cast(pa.decimal128(14, 2)), "not an amount"
-        case Date():
-            return _moments(text).cast(pa.date32()), "not a date"
-        case Timestamp():
-            return _moments(text), "not a date and time"
+def _without_nul(cells: pa.Array) -> pa.Array:
+    return pc.replace_substring(cells, "\0", "") if b"\0" in _bytes(cells) else cells
 
 
-def _matching(text: pa.Array, pattern: str) -> pa.Array:
-    return pc.if_else(pc.match_substring_regex(text, f"^({pattern})$"), text, NO_TEXT)
-
-
-def _moments(text: pa.Array) -> pa.Array:
-    whole = _matching(text, r"\d{8}|\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?")
-    return pa.array(pd.to_datetime(whole.to_pandas(), format="ISO8601", errors="coerce").dt.as_unit("s"))
+def _bytes(cells: pa.Array) -> bytes:
+    return cells.buffers()[2].to_pybytes()

@@ -1,71 +1,41 @@
-"""Lists and opens the files of an inbox, which is only ever read."""
+"""Lists the files of an inbox, which is only ever read."""
 
-import gzip
 import re
-import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import Any
 
 import fsspec
 
 from claimwatch.bundle import digest
-from claimwatch.errors import Blocked
+from claimwatch.errors import UsageError
+from claimwatch.ingest.words import plain
 
 # What local and object stores report that changes when a file's content does.
 CHANGE_MARKS = ("size", "mtime", "created", "ETag", "etag", "generation")
-READABLE = re.compile(r"(?P<stem>.+?)\.csv(\.gz)?", re.IGNORECASE)
+LIKE_A_DATE = re.compile(r"\s*(\d{4}[-_. ]\d\d?[-_. ]\d\d?|\d\d?[-_. ]\d\d?[-_. ]\d{4}|\d{8})\b.*")
+DEEPEST = 20
 
 
 @dataclass(frozen=True)
 class InboxFile:
-    """A file as it lies in the inbox."""
+    """A file as it lies in the inbox, or a place there that cannot be listed."""
 
     store: fsspec.AbstractFileSystem
     location: str
     path: str
     """Its path under the source's folder."""
     stamp: str
+    size: int = 0
+    fault: str = ""
+    """Why it cannot be taken, if that is known without opening it."""
 
     @property
     def delivered_on(self) -> date | None:
-        folder = self.path.partition("/")[0]
-        if not re.fullmatch(r"\d{4}-\d\d-\d\d", folder):
-            return None
-        try:
-            return date.fromisoformat(folder)
-        except ValueError:
-            raise Blocked(f"The folder {folder} looks like a delivery but is no date. Rename it.") from None
-
-    @property
-    def is_archive(self) -> bool:
-        return self.path.lower().endswith(".zip")
-
-    def parts(self) -> list[str]:
-        """The names of the files in an archive; for any other file, one empty name."""
-        if not self.is_archive:
-            return [""]
-        with self.store.open(self.location) as file, zipfile.ZipFile(file) as archive:
-            return sorted(name for name in archive.namelist() if not name.endswith("/") and _visible(name))
-
-    def stem(self, part: str) -> str | None:
-        """The name without folder and suffixes, if the suffixes are of a readable kind."""
-        found = READABLE.fullmatch(PurePosixPath(part or self.path).name)
-        return found["stem"] if found else None
-
-    @contextmanager
-    def open(self, part: str) -> Iterator[IO[bytes]]:
-        """The unpacked bytes."""
-        with ExitStack() as stack:
-            stream = stack.enter_context(self.store.open(self.location))
-            if part:
-                stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(part))
-            if (part or self.path).lower().endswith(".gz"):
-                stream = stack.enter_context(gzip.open(stream))
-            yield stream
+        return delivery_date(self.path.partition("/")[0])
 
     def has_changed(self) -> bool:
         self.store.invalidate_cache()
@@ -74,29 +44,85 @@ class InboxFile:
 
 def files(inbox: str, source: str) -> list[InboxFile]:
     """A source's files in order of path."""
-    store, root = fsspec.core.url_to_fs(inbox)
+    store, root = located(inbox)
+    return files_under(store, source_folder(store, root, source))
+
+
+def located(inbox: str) -> tuple[fsspec.AbstractFileSystem, str]:
+    try:
+        store, root = fsspec.core.url_to_fs(inbox)
+    except (ValueError, ImportError) as error:
+        raise UsageError(f"The inbox is not a folder or a URL that fsspec can open: {error}") from None
     store.invalidate_cache()
-    folder = f"{root.rstrip('/')}/{source}"
-    return [
-        InboxFile(store, location, location.removeprefix(f"{folder}/"), _stamp(info))
-        for location, info in sorted(_walk(store, folder))
-        if _visible(location.removeprefix(folder))
-    ]
+    return store, root.rstrip("/")
 
 
-def _walk(store: fsspec.AbstractFileSystem, folder: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Unlike fsspec's `find`, follows links and fails on a folder that it may not read."""
-    for entry in store.ls(folder, detail=True) if store.isdir(folder) else []:
-        info = store.info(entry["name"]) if entry.get("islink") else entry
+def source_folder(store: fsspec.AbstractFileSystem, root: str, source: str) -> str:
+    """The folder named after a source, in whatever case or spacing."""
+    exact = f"{root}/{source}"
+    with suppress(OSError):
+        if not store.exists(exact):
+            alike = (
+                entry for entry in store.ls(root, detail=False) if plain(PurePosixPath(entry).name) == plain(source)
+            )
+            return min(alike, default=exact).rstrip("/")
+    return exact
+
+
+def files_under(store: fsspec.AbstractFileSystem, folder: str, start: str = "") -> list[InboxFile]:
+    """The files in a source's folder, or those at one location inside it."""
+    return sorted(_walk(store, folder, start or folder), key=lambda file: file.path)
+
+
+def is_visible(path: str) -> bool:
+    return not any(name.startswith((".", "~$", "__MACOSX")) for name in path.split("/"))
+
+
+def _walk(store: fsspec.AbstractFileSystem, folder: str, location: str) -> Iterator[InboxFile]:
+    """Unlike fsspec's `find`, follows links and reports what it may not read."""
+    path = location.removeprefix(folder).lstrip("/").encode(errors="backslashreplace").decode()
+    if not is_visible(path):
+        return
+    try:
+        info = store.info(location)
         if info["type"] != "directory":
-            yield entry["name"], info
-        elif entry["name"].rstrip("/") != folder:
-            yield from _walk(store, entry["name"].rstrip("/"))
+            yield from [InboxFile(store, location, path, _stamp(info), info["size"], _misdated(path))] if path else []
+        elif path.count("/") >= DEEPEST or _leads_back(store, folder, location):
+            yield InboxFile(store, location, path, "loop", fault="its folders link back to themselves or nest too deep")
+        else:
+            for entry in {entry.rstrip("/") for entry in store.ls(location, detail=False)} - {location}:
+                yield from _walk(store, folder, entry)
+    except OSError as error:
+        if path or not isinstance(error, FileNotFoundError):
+            yield InboxFile(store, location, path, "unreadable", fault=unreadable(error))
+
+
+def _leads_back(store: fsspec.AbstractFileSystem, folder: str, location: str) -> bool:
+    above = (str(parent) for parent in PurePosixPath(location).parents if parent.is_relative_to(folder))
+    inode = store.info(location).get("ino")
+    return (
+        bool(inode) and store.info(location).get("islink") and any(store.info(up).get("ino") == inode for up in above)
+    )
+
+
+def unreadable(error: OSError) -> str:
+    return f"it cannot be read ({error.strerror or type(error).__name__})"
+
+
+def delivery_date(folder: str) -> date | None:
+    with suppress(ValueError):
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", folder):
+            return date.fromisoformat(folder)
+    return None
+
+
+def _misdated(path: str) -> str:
+    """Taken for history, a delivery's rows would be known too early."""
+    folder, inside, _ = path.partition("/")
+    if inside and LIKE_A_DATE.fullmatch(folder) and not delivery_date(folder):
+        return "its folder looks like a delivery, but is not a date written as YYYY-MM-DD"
+    return ""
 
 
 def _stamp(info: dict[str, Any]) -> str:
     return digest([info.get(mark) for mark in CHANGE_MARKS])
-
-
-def _visible(path: str) -> bool:
-    return not any(name.startswith((".", "~$", "__MACOSX")) for name in path.split("/"))

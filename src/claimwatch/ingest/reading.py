@@ -1,85 +1,105 @@
-"""Streams a delimited file as batches of text cells."""
+"""Reads a file to its end, whatever its format, and judges it. Needs no database."""
 
-import csv
-import hashlib
-import io
-import re
-from collections.abc import Iterator
-from typing import IO
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from importlib import import_module
+from types import ModuleType
 
-import numpy as np
 import pyarrow as pa
-from pyarrow import csv as arrow_csv
+import pyarrow.compute as pc
 
-from claimwatch.errors import Blocked
-from claimwatch.sources.declaration import Table
+from claimwatch.ingest.layout import Header, Layout
+from claimwatch.ingest.parts import Part
+from claimwatch.ingest.rows import Sorted, Sorter
+from claimwatch.settings.ingest import Ingest
 
-BLOCK_BYTES = 1 << 22
-
-
-class Hashed(io.RawIOBase):
-    """A stream that hashes what passes through it, so that a file is read once."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.stream, self.hash = stream, hashlib.sha256()
-
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int = -1) -> bytes:
-        block = self.stream.read(size)
-        self.hash.update(block)
-        return block
+FORMATS = {"parquet": "parquet", "xlsx": "workbook"}
 
 
-class Records:
-    """The declared cells of a file, with each row's record number. The first row of data is record 1."""
+@dataclass
+class Tally:
+    """What became of a file's rows, before any rejected line takes the rest of its claim along."""
 
-    def __init__(self, stream: IO[bytes], table: Table) -> None:
-        line = stream.readline(BLOCK_BYTES)
-        self.content = Hashed(_without_padding(stream) if b", " in line else stream)
-        self.content.hash.update(line)
-        self.ragged: list[int] = []
-        """Records with more or fewer cells than the header."""
-        declared = {plain(header): header for column in table.columns for header in column.headers}
-        found = next(csv.reader([line.decode("utf-8-sig")], skipinitialspace=True), [])
-        self.names = [declared.get(plain(name), f"unused {place}") for place, name in enumerate(found)]
-        self.used = [name for name in self.names if name in declared.values()]
-        missing = [c.headers[0] for c in table.columns if c.required and c.headers[0] not in self.used]
-        if missing:
-            raise Blocked(f"its header lacks {', '.join(missing)}")
+    header: Header | None = None
+    loaded: int = 0
+    rejected: int = 0
+    skipped: int = 0
+    amount_loaded: Decimal = Decimal(0)
+    amount_rejected: Decimal = Decimal(0)
+    causes: Counter[str] = field(default_factory=Counter)
+    first_records: dict[str, int] = field(default_factory=dict)
 
-    def __iter__(self) -> Iterator[tuple[np.ndarray, pa.RecordBatch]]:
-        try:
-            reader = arrow_csv.open_csv(
-                self.content,
-                arrow_csv.ReadOptions(column_names=self.names, block_size=BLOCK_BYTES, use_threads=False),
-                arrow_csv.ParseOptions(newlines_in_values=True, invalid_row_handler=self._set_aside),
-                arrow_csv.ConvertOptions(include_columns=self.used, column_types=dict.fromkeys(self.used, pa.string())),
+    def add(self, rows: Sorted, amount: str) -> None:
+        self.loaded += rows.good.num_rows
+        self.rejected += rows.rejected.num_rows
+        self.skipped += rows.skipped
+        self.amount_loaded += dollars(rows.good, amount)
+        self.amount_rejected += dollars(rows.rejected, "amount")
+        if rows.rejected.num_rows:
+            groups = rows.rejected.group_by(["column_name", "cause"]).aggregate(
+                [("record", "count"), ("record", "min")]
             )
-        except pa.ArrowInvalid as error:
-            if "Empty CSV" in str(error):
-                return
-            raise
-        seen = 0
-        for batch in reader:
-            places = np.arange(seen + 1, seen + batch.num_rows + 1)
-            seen += batch.num_rows
-            ragged = np.array(self.ragged, dtype=np.int64)
-            yield places + np.searchsorted(ragged - np.arange(len(ragged)), places, side="right"), batch
+            for group in groups.sort_by("record_min").to_pylist():
+                cause = ": ".join(filter(None, [group["column_name"], group["cause"]]))
+                self.causes[cause] += group["record_count"]
+                self.first_records.setdefault(cause, group["record_min"])
 
-    def _set_aside(self, row: arrow_csv.InvalidRow) -> str:
-        self.ragged.append(row.number)
-        return "skip"
+    def all_rejected(self) -> "Tally":
+        rows, amount = self.loaded + self.rejected, self.amount_loaded + self.amount_rejected
+        return replace(self, loaded=0, rejected=rows, amount_loaded=Decimal(0), amount_rejected=amount)
+
+    def explained(self, most: int | None = None) -> list[str]:
+        """The commonest causes of rejection, without any value."""
+        return [
+            f"{cause}, in {count:,} {'row' if count == 1 else 'rows'} from record {self.first_records[cause]}"
+            for cause, count in self.causes.most_common(most)
+        ]
+
+    def fault(self, layout: Layout, settings: Ingest) -> str | None:
+        """Why the file is blocked although it could be read."""
+        read = self.loaded + self.rejected
+        if not read + self.skipped and not layout.table.may_be_empty:
+            return "it has a header and no rows"
+        if self.rejected <= max(settings.max_rejected_share * read, min(settings.rejected_floor, read / 2)):
+            return None
+        causes = "; ".join(self.explained(3))
+        return f"{self.rejected:,} of {read:,} rows are bad, more than ingest.max_rejected_share allows ({causes})"
 
 
-def _without_padding(stream: IO[bytes]) -> IO[bytes]:
-    """Arrow takes a quote after a space for text, so the standard reader rewrites such a file."""
-    tidy = io.StringIO()
-    csv.writer(tidy).writerows(csv.reader(io.TextIOWrapper(stream, "utf-8", newline=""), skipinitialspace=True))
-    return io.BytesIO(tidy.getvalue().encode())
+def header(part: Part, layout: Layout) -> Header:
+    return _format(part).header(part, layout)
 
 
-def plain(name: str) -> str:
-    """A header or category value without its case, spacing and quotes."""
-    return re.sub(r"[\s_\"']", "", name).lower()
+def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[Sorted]], None]) -> Tally:
+    """Hand a file's rows to `take`. Raises Blocked if it cannot be read to its end.
+
+    Where the file turns out to write dates or amounts the less usual way, `take` is called again and starts afresh.
+    """
+    tally, sorter = Tally(), Sorter(layout, part.file.delivered_on)
+
+    def rows() -> Iterator[Sorted]:
+        for batch in _format(part).batches(part, layout):
+            found = sorter.sort(batch)
+            tally.header = batch.header
+            tally.add(found, layout.table.amount)
+            yield found
+            if batch.lacks_line_end:
+                time.sleep(settings.settle_seconds)
+
+    take(rows())
+    part.require_unchanged()
+    if corrections := sorter.habits.corrections():
+        return read(part, replace(layout, mapping=layout.mapping.model_copy(update=corrections)), settings, take)
+    return tally
+
+
+def dollars(rows: pa.Table, column: str) -> Decimal:
+    return (pc.sum(rows[column]).as_py() if column in rows.column_names else None) or Decimal(0)
+
+
+def _format(part: Part) -> ModuleType:
+    """Imported on demand, as most runs never meet a workbook."""
+    return import_module(f"claimwatch.ingest.{FORMATS.get(part.suffix, 'delimited')}")

@@ -1,67 +1,113 @@
 """Sorts a batch of text rows into typed rows and rejected ones."""
 
-import json
 from dataclasses import dataclass
 from datetime import date
 from functools import reduce
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from claimwatch.ingest import cells
-from claimwatch.ingest.reading import plain
-from claimwatch.sources.declaration import Column, Money, Table
+from claimwatch.errors import Blocked
+from claimwatch.ingest import units
+from claimwatch.ingest.batch import Batch
+from claimwatch.ingest.cells import NO_TEXT, TYPES, Cells
+from claimwatch.ingest.delimited import MORE_CELLS
+from claimwatch.ingest.habits import Habits
+from claimwatch.ingest.layout import Layout
+from claimwatch.ingest.words import plain
+from claimwatch.sources.declaration import Column, Money
+
+# As ledger.rejected_row has them.
+REJECTED = pa.schema(
+    {"record": pa.int64(), "amount": TYPES[Money]}
+    | dict.fromkeys(["column_name", "cause", "unit", "link", "cells"], pa.string())
+)
+CUT_OFF = "it is cut off in its last line, or still being written"
 
 
 @dataclass(frozen=True)
 class Sorted:
     good: pa.Table
-    rejected: pa.Table | None
-    """record, column_name, cause, unit and cells, as ledger.rejected_row has them."""
+    rejected: pa.Table
     skipped: int
 
 
-def sort_rows(table: Table, records: np.ndarray, batch: pa.RecordBatch, delivered_on: date | None) -> Sorted:
-    size = batch.num_rows
-    batch = _wanted(table, batch.append_column("record", pa.array(records)))
-    values = {"record": batch["record"]}
-    faults: list[tuple[str, pa.Array]] = []
-    for column in table.columns:
-        parsed = {
-            header: cells.parse(column.kind, batch[header], delivered_on)
+class Sorter:
+    """Sorts the batches of one file."""
+
+    def __init__(self, layout: Layout, delivered_on: date | None) -> None:
+        self.table, self.mapping = layout.table, layout.mapping
+        self.habits = Habits(layout.mapping)
+        self.readers = {
+            (header, column.kind): Cells(column, header, self.mapping.values.get(header, {}), self.habits, delivered_on)
+            for column in self.table.columns
             for header in column.headers
-            if header in batch.schema.names
         }
-        if not parsed:
-            continue
-        faults += [(header, causes) for header, (_, causes) in parsed.items() if causes is not None]
-        values[column.name] = value = _combined(column, [value for value, _ in parsed.values()])
-        if column.required and not column.may_be_blank and value.null_count:
-            faults.append((column.headers[0], pc.if_else(value.is_null(), "blank", cells.NO_TEXT)))
-    typed = pa.table(values)
-    if not faults:
-        return Sorted(typed, None, size - batch.num_rows)
-    cause = pc.coalesce(*(causes for _, causes in faults))
-    header = pc.coalesce(*(pc.if_else(causes.is_valid(), name, cells.NO_TEXT) for name, causes in faults))
-    bad = cause.is_valid()
-    unit = values[table.unit] if table.unit else pa.nulls(len(bad), pa.string())
-    rejected = pa.table({"record": batch["record"], "column_name": header, "cause": cause, "unit": unit})
-    texts = [json.dumps(row) for row in batch.drop_columns("record").filter(bad).to_pylist()]
-    return Sorted(
-        typed.filter(pc.invert(bad)),
-        rejected.filter(bad).append_column("cells", pa.array(texts, pa.string())),
-        size - batch.num_rows,
-    )
 
+    def sort(self, batch: Batch) -> Sorted:
+        texts = self._texts(batch)
+        typed, faults = self._typed(texts)
+        rejected = [self._torn(batch, typed)] if batch.torn else []
+        if faults:
+            bad = reduce(pc.or_, (causes.is_valid() for _, causes in faults))
+            rejected.append(self._rejected(batch, texts, units.with_blanks_traced(self.table, typed), faults, bad))
+            typed = typed.filter(pc.invert(bad))
+        rows = pa.concat_tables([REJECTED.empty_table(), *rejected], promote_options="default")
+        if batch.lacks_line_end:
+            _require_whole_last_line(batch, rows)
+        return Sorted(typed, rows, len(batch.records) - texts.num_rows)
 
-def _wanted(table: Table, batch: pa.RecordBatch) -> pa.RecordBatch:
-    if not table.keep:
-        return batch
-    name, values = table.keep
-    kept = {plain(value) for value in values}
-    found = [value for value in batch[name].unique().to_pylist() if plain(value) in kept]
-    return batch.filter(pc.is_in(batch[name], pa.array(found, pa.string())))
+    def _texts(self, batch: Batch) -> pa.RecordBatch:
+        """The rows to store, under the table's own headers."""
+        constants = {header: pa.repeat(text, len(batch.records)) for header, text in self.mapping.constants.items()}
+        cells = {header: batch.cells[place] for header, place in batch.header.places.items()}
+        texts = pa.record_batch({"record": batch.records} | constants | cells)
+        if not self.table.keep:
+            return texts
+        name, values = self.table.keep
+        kept = {plain(value) for value in values}
+        found = [value for value in texts[name].unique().to_pylist() if value is None or plain(value) in kept]
+        return texts.filter(pc.is_in(texts[name], pa.array(found, pa.string())))
+
+    def _typed(self, texts: pa.RecordBatch) -> tuple[pa.Table, list[tuple[str, pa.Array]]]:
+        """The values, and for each header with bad cells their causes."""
+        present = set(texts.schema.names)
+        parsed = {key: reader.parse(texts[key[0]]) for key, reader in self.readers.items() if key[0] in present}
+        faults = [(header, causes) for (header, _), (_, causes) in parsed.items() if causes is not None]
+        values = {"record": texts["record"]}
+        for column in self.table.columns:
+            if parts := [parsed[header, column.kind][0] for header in column.headers if header in present]:
+                values[column.name] = _combined(column, parts)
+        for column in self.table.columns:
+            if column.needs_value and values[column.name].null_count:
+                blank = values[column.name].is_null()
+                if self.table.void and self.table.void[0] in values and column.name != self.table.unit:
+                    name, mark = self.table.void
+                    blank = pc.and_not(blank, pc.equal(values[name], mark).fill_null(False))
+                faults.append((column.headers[0], pc.if_else(blank, "blank", NO_TEXT)))
+        return pa.table(values), faults
+
+    def _rejected(
+        self, batch: Batch, texts: pa.RecordBatch, typed: pa.Table, faults: list[tuple[str, pa.Array]], bad: pa.Array
+    ) -> pa.Table:
+        faults = [(header, causes.filter(bad)) for header, causes in faults]
+        roles = {"record": "record", "unit": self.table.unit, "link": self.table.link, "amount": self.table.amount}
+        rows = {role: typed[name].filter(bad) for role, name in roles.items() if name in typed.column_names}
+        rows["cause"] = pc.coalesce(*(causes for _, causes in faults))
+        rows["column_name"] = pc.coalesce(*(pc.if_else(causes.is_valid(), name, NO_TEXT) for name, causes in faults))
+        if not batch.header.is_identifying:
+            cells = texts.drop_columns("record").filter(bad).to_pandas()
+            rows["cells"] = pa.array(cells.to_json(orient="records", lines=True).split("\n")[: len(cells)], pa.string())
+        return pa.table(rows)
+
+    def _torn(self, batch: Batch, typed: pa.Table) -> pa.Table:
+        return pa.table(
+            {
+                "record": [row.record for row in batch.torn],
+                "cause": [row.cause for row in batch.torn],
+                "unit": pa.array(units.of_torn(self.table, batch, typed), pa.string()),
+            }
+        )
 
 
 def _combined(column: Column, parts: list[pa.Array]) -> pa.Array:
@@ -72,4 +118,13 @@ def _combined(column: Column, parts: list[pa.Array]) -> pa.Array:
         return parts[0]
     # Arrow drops a row from the result when all its parts are null, so a blank part leads.
     joined = pc.ascii_ltrim(pc.binary_join_element_wise("", *parts, " ", null_handling="skip"), " ")
-    return pc.if_else(pc.equal(joined, ""), cells.NO_TEXT, joined)
+    return pc.if_else(pc.equal(joined, ""), NO_TEXT, joined)
+
+
+def _require_whole_last_line(batch: Batch, rejected: pa.Table) -> None:
+    """Many programs leave out the last line end, so only a last line that also stops short is cut off."""
+    last = max([*batch.records[-1:], *(row.record for row in batch.torn[-1:])], default=0)
+    for row in rejected.filter(pc.equal(rejected["record"], last)).to_pylist():
+        is_torn = row["column_name"] is None and row["cause"] != MORE_CELLS
+        if is_torn or batch.header.places.get(row["column_name"]) == len(batch.header.names) - 1:
+            raise Blocked(CUT_OFF)

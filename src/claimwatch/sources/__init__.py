@@ -1,6 +1,7 @@
 """One declaration for each source."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 
 from claimwatch.errors import UsageError
 from claimwatch.settings import Settings
@@ -23,4 +24,22 @@ NAMES = tuple(name for name in _DECLARATIONS if name != REFERENCE)
 def declared(name: str, settings: Settings) -> Source:
     if name not in _DECLARATIONS:
         raise UsageError(f"There is no source {name!r}. The sources are {', '.join(NAMES)}.")
+    _check_mappings(settings)
     return _DECLARATIONS[name](settings)
+
+
+def _check_mappings(settings: Settings) -> None:
+    """A misspelt name in a mapping would leave a column quietly empty."""
+    for mapping in settings.ingest.mappings:
+        tables = {table.name: table for declare in _DECLARATIONS.values() for table in declare(settings).tables}
+        _require_known("table", [mapping.table], list(tables))
+        table = tables[mapping.table]
+        columns = [*mapping.columns, *mapping.values, *mapping.constants]
+        _require_known(f"column of {table.name}", columns, [*table.headers, *table.unread])
+
+
+def _require_known(what: str, names: list[str], known: list[str]) -> None:
+    for name in names:
+        if name not in known:
+            [nearest] = get_close_matches(name, known, n=1, cutoff=0)
+            raise UsageError(f"Wrong setting. ingest.mappings: {name} is no {what}. The nearest is {nearest}.")

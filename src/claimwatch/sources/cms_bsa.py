@@ -17,6 +17,7 @@ CLAIM = Table(
         Column("payment_quintile", Integer(1, 5), "IP_DRG_QUINT_PMT_CD", required=True),
     ),
     key=("claim_id",),
+    amount="paid_amount",
     required=True,
     oddities={"payment below zero": "paid_amount < 0"},
 )

@@ -1,6 +1,8 @@
 """CMS DE-SynPUF, 2008-2010: yearly beneficiary summaries, three kinds of claim, and drug events."""
 
 from claimwatch.sources.declaration import (
+    DIAGNOSIS,
+    PROCEDURE,
     Code,
     Column,
     Date,
@@ -17,7 +19,7 @@ CHRONIC_FLAGS = "ALZHDMTA CHF CHRNKIDN CNCR COPD DEPRESSN DIABETES ISCHMCHT OSTE
 SERVICE_DATE = Date(is_service=True)
 MEMBER = Column("member_id", Id(), "DESYNPUF_ID", required=True)
 CLAIM = Column("claim_id", Id(), "CLM_ID", required=True)
-PRINCIPAL = Column("principal_diagnosis", Code(), "ICD9_DGNS_CD_1")
+PRINCIPAL = Column("principal_diagnosis", DIAGNOSIS, "ICD9_DGNS_CD_1")
 KNOWN_MEMBER = {"member_id": "synpuf_beneficiary"}
 FACILITY_CLAIM = (
     MEMBER,
@@ -26,17 +28,17 @@ FACILITY_CLAIM = (
     Column("provider_id", Id(), "PRVDR_NUM"),
     Column("paid_amount", Money(), "CLM_PMT_AMT", required=True),
     PRINCIPAL,
-    Column("diagnoses", Code(), numbered("ICD9_DGNS_CD_", 10)),
+    Column("diagnoses", DIAGNOSIS, numbered("ICD9_DGNS_CD_", 10)),
     # Slots 2 to 6 hold diagnosis codes, whatever their name says.
-    Column("procedure", Code(), "ICD9_PRCDR_CD_1"),
+    Column("procedure", PROCEDURE, "ICD9_PRCDR_CD_1"),
 )
 
 BENEFICIARY = Table(
     "synpuf_beneficiary",
-    r".*?(?P<year>20\d\d).Beneficiary.Summary.*",
+    r".*?(?P<year>20\d\d).?Beneficiary.?Summary.*",
     (
         MEMBER,
-        Column("birth_date", Date(), "BENE_BIRTH_DT", required=True),
+        Column("birth_date", Date(is_birth=True), "BENE_BIRTH_DT", required=True),
         Column("death_date", Date(), "BENE_DEATH_DT", required=True, may_be_blank=True),
         Column("sex", Integer(1, 2), "BENE_SEX_IDENT_CD", required=True),
         Column("race", Integer(0, 6), "BENE_RACE_CD"),
@@ -57,7 +59,7 @@ BENEFICIARY = Table(
 )
 INPATIENT = Table(
     "synpuf_inpatient",
-    r".*Inpatient.Claims.*",
+    r".*Inpatient.?Claims.*",
     (
         *FACILITY_CLAIM,
         Column("from_date", SERVICE_DATE, "CLM_ADMSN_DT", required=True),
@@ -66,22 +68,24 @@ INPATIENT = Table(
     ),
     key=("claim_id", "segment"),
     unit="claim_id",
+    amount="paid_amount",
     required=True,
     references=KNOWN_MEMBER,
     oddities={"ends before it starts": "to_date < from_date"},
 )
 OUTPATIENT = Table(
     "synpuf_outpatient",
-    r".*Outpatient.Claims.*",
+    r".*Outpatient.?Claims.*",
     (
         *FACILITY_CLAIM,
         # Blank on second segments.
         Column("from_date", SERVICE_DATE, "CLM_FROM_DT", required=True, may_be_blank=True),
         Column("to_date", SERVICE_DATE, "CLM_THRU_DT", required=True, may_be_blank=True),
-        Column("services", Code(), numbered("HCPCS_CD_", 45)),
+        Column("services", Code(pad_to=5), numbered("HCPCS_CD_", 45)),
     ),
     key=("claim_id", "segment"),
     unit="claim_id",
+    amount="paid_amount",
     references=KNOWN_MEMBER,
     oddities={
         "ends before it starts": "to_date < from_date",
@@ -90,7 +94,7 @@ OUTPATIENT = Table(
 )
 CARRIER = Table(
     "synpuf_carrier",
-    r".*Carrier.Claims.*",
+    r".*Carrier.?Claims.*",
     (
         MEMBER,
         CLAIM,
@@ -99,16 +103,17 @@ CARRIER = Table(
         Column("provider_id", Id(), "TAX_NUM_1"),
         Column("paid_amount", Money(), numbered("LINE_NCH_PMT_AMT_", 13), required=True),
         PRINCIPAL,
-        Column("diagnoses", Code(), numbered("ICD9_DGNS_CD_", 8)),
-        Column("services", Code(), numbered("HCPCS_CD_", 13)),
+        Column("diagnoses", DIAGNOSIS, numbered("ICD9_DGNS_CD_", 8)),
+        Column("services", Code(pad_to=5), numbered("HCPCS_CD_", 13)),
     ),
     key=("claim_id",),
+    amount="paid_amount",
     references=KNOWN_MEMBER,
     oddities={"ends before it starts": "to_date < from_date"},
 )
 DRUG = Table(
     "synpuf_drug",
-    r".*Prescription.Drug.Events.*",
+    r".*Prescription.?Drug.?Events.*",
     (
         MEMBER,
         Column("fill_id", Id(), "PDE_ID", required=True),

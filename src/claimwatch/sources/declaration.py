@@ -9,6 +9,9 @@ from dataclasses import dataclass, field
 class Text:
     """Free text, kept as it is."""
 
+    is_prose: bool = False
+    """Its cells run over many lines."""
+
 
 @dataclass(frozen=True)
 class Id:
@@ -21,6 +24,8 @@ class Code:
 
     pad_to: int = 0
     """For codes of one fixed width, whose leading zeros can be restored."""
+    dot_after: int = 0
+    """For ICD codes, the characters before the dot. Their lost zeros can be noticed, but not restored."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Choice:
     """One of a closed list of values."""
 
     values: tuple[str, ...]
+    aliases: tuple[tuple[str, str], ...] = ()
+    """Other usual spellings, each with the value that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +45,15 @@ class Integer:
 
 @dataclass(frozen=True)
 class Money:
-    pass
+    """An amount or a quantity, to two decimals."""
 
 
 @dataclass(frozen=True)
 class Date:
     is_service: bool = False
     """A date of service cannot lie after the date of its delivery."""
+    is_birth: bool = False
+    """No rule can supply the century of a date of birth."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,8 @@ class Timestamp:
 
 
 Kind = Text | Id | Code | Choice | Integer | Money | Date | Timestamp
+DIAGNOSIS = Code(dot_after=3)
+PROCEDURE = Code(dot_after=2)
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,10 @@ class Column:
     def headers(self) -> tuple[str, ...]:
         return self.header if isinstance(self.header, tuple) else (self.header or self.name,)
 
+    @property
+    def needs_value(self) -> bool:
+        return self.required and not self.may_be_blank
+
 
 @dataclass(frozen=True)
 class Table:
@@ -85,11 +100,19 @@ class Table:
     """Columns that should be unique within a file."""
     unit: str = ""
     """Rows that share this column stand or fall together, as the lines of a claim do."""
+    link: str = ""
+    """The column in which a row names another unit, as a replacement names its original."""
+    void: tuple[str, str] | None = None
+    """A column and the value that marks a void, which needs no cell but its unit."""
+    amount: str = ""
+    """The column whose dollars the load audit adds up."""
     required: bool = False
     """The source is blocked until a file of this table is loaded."""
     may_be_empty: bool = False
     keep: tuple[str, tuple[str, ...]] | None = None
     """A column and the values to store; other rows are counted as skipped."""
+    unread: tuple[str, ...] = ()
+    """Columns of the layout that no score needs. A mapping may name them, to no effect."""
     references: Mapping[str, str] = field(default_factory=dict)
     """For a column, the table whose column of the same name should hold its values."""
     oddities: Mapping[str, str] = field(default_factory=dict)
@@ -97,8 +120,21 @@ class Table:
 
     def match(self, stem: str) -> dict[str, str] | None:
         """The columns that a file's name supplies, or None if the file is not of this table."""
-        found = re.fullmatch(self.pattern, stem, re.IGNORECASE)
+        pattern = re.compile(self.pattern, re.IGNORECASE)
+        found = pattern.fullmatch(stem) or pattern.fullmatch(re.sub(r"[\s_.-]", "", stem))
         return found.groupdict() if found else None
+
+    @property
+    def usual_name(self) -> str:
+        """The pattern as people write one."""
+        return re.sub(r"\(\?P<\w+>|[()]", "", re.sub(r"\.\*\??", "*", self.pattern).replace(".?", "_")).replace(
+            "\\d", "?"
+        )
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        """Every header that is read, once."""
+        return tuple(dict.fromkeys(header for column in self.columns for header in column.headers))
 
 
 @dataclass(frozen=True)
@@ -112,6 +148,10 @@ class Source:
     """How long after an outcome window closes its claims are taken to be all in."""
     core_folder: str = ""
     """The folder under sql/core with its statements, if that is not its name."""
+    unused: str = ""
+    """Matches the names of files that have a table's columns and are not of it. Any other such file is blocked."""
+    has_resends: bool = False
+    """Whether a file named FULL marks its delivery as complete."""
 
 
 def numbered(prefix: str, count: int) -> tuple[str, ...]:

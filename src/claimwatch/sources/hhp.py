@@ -83,7 +83,7 @@ LAB_COUNT = Table(
 )
 DAYS = Table(
     "hhp_days",
-    r"DaysInHospital.Y(?P<year>[23])",
+    r"DaysInHospital.?Y(?P<year>[23])",
     (MEMBER_ID, TRUNCATED, Column("days", Integer(0, 15), "DaysInHospital", required=True)),
     key=("member_id",),
     references=KNOWN_MEMBER,

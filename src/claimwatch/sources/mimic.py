@@ -1,7 +1,11 @@
 """MIMIC-III and MIMIC-IV. Each patient's dates are shifted apart, so neither has a calendar."""
 
+from dataclasses import replace
+
 from claimwatch.settings import Settings
 from claimwatch.sources.declaration import (
+    DIAGNOSIS,
+    PROCEDURE,
     Code,
     Column,
     Id,
@@ -18,7 +22,7 @@ ADMISSION = Column("admission_id", Id(), "hadm_id", required=True)
 SEX = Column("sex", choice("F M"), "gender", required=True)
 POSITION = Column("position", Integer(), "seq_num", required=True, may_be_blank=True)
 NOTE = (MEMBER, Column("admission_id", Id(), "hadm_id", required=True, may_be_blank=True))
-TEXT = Column("text", Text(), required=True, may_be_blank=True)
+TEXT = Column("text", Text(is_prose=True), required=True, may_be_blank=True)
 
 
 def _admissions(prefix: str, types: str, race: str) -> Table:
@@ -44,12 +48,15 @@ def _admissions(prefix: str, types: str, race: str) -> Table:
     )
 
 
-def _coded(prefix: str, *code: Column) -> tuple[Table, ...]:
+def _coded(prefix: str, code: Column, *version: Column) -> tuple[Table, ...]:
     known = {"admission_id": f"{prefix}_admission"}
     drg = (Column("drg_type", Code()), Column("drg", Code(pad_to=3), "drg_code", required=True))
+    diagnosis, procedure = (
+        (ADMISSION, POSITION, replace(code, kind=kind), *version) for kind in (DIAGNOSIS, PROCEDURE)
+    )
     return (
-        Table(f"{prefix}_diagnosis", r"diagnoses.icd", (ADMISSION, POSITION, *code), references=known),
-        Table(f"{prefix}_procedure", r"procedures.icd", (ADMISSION, POSITION, *code), references=known),
+        Table(f"{prefix}_diagnosis", r"diagnoses.?icd", diagnosis, references=known),
+        Table(f"{prefix}_procedure", r"procedures.?icd", procedure, references=known),
         Table(f"{prefix}_drg", r"drgcodes", (ADMISSION, *drg), references=known),
     )
 
@@ -117,4 +124,5 @@ MIMIC4 = Source(
     ),
     has_stays=True,
     core_folder="mimic",
+    unused=r"radiology",
 )

@@ -1,0 +1,73 @@
+"""`claimwatch check`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from claimwatch.cli.application import SourceName, command
+from claimwatch.errors import ClaimwatchError, without_values
+
+if TYPE_CHECKING:
+    from claimwatch.ingest.trial import Verdict
+
+OUTCOMES = {"loaded": "would load", "blocked": "would block its source", "skipped": "skipped", "ignored": "ignored"}
+
+
+@command()
+def check(
+    path: Annotated[str, typer.Argument(metavar="PATH", help="An inbox, a folder or a file.")],
+    source: SourceName = None,
+) -> None:
+    """Say what would load, be rejected or be ignored, and why. Changes nothing."""
+    from claimwatch.ingest import trial
+    from claimwatch.settings import load_settings
+    from claimwatch.sources import declared
+
+    settings = load_settings()
+    statuses = []
+    with without_values(debug=settings.debug):
+        for name, files in trial.sources_at(path, settings, source and declared(source, settings).name).items():
+            tables, seen = declared(name, settings).tables, set()
+            for verdict in trial.verdicts(declared(name, settings), files, settings.ingest):
+                statuses.append(verdict.status)
+                seen.add(verdict.layout and verdict.layout.table.name)
+                typer.echo(_printable(f"{name}/{verdict.file}: {OUTCOMES[verdict.status]}"))
+                for detail in _details(verdict):
+                    typer.echo(_printable(f"  {detail}"))
+            for table in tables:
+                if table.required and table.name not in seen:
+                    typer.echo(f"{name}: a run also needs a file named like {table.usual_name}")
+    if blocked := statuses.count("blocked"):
+        raise ClaimwatchError(f"{blocked} of {len(statuses)} files would block their source.")
+    if "loaded" not in statuses:
+        raise ClaimwatchError("Nothing would load.")
+
+
+def _details(verdict: "Verdict") -> Iterator[str]:
+    from claimwatch.ingest.siblings import sibling_cause
+
+    if verdict.why:
+        yield verdict.why
+    if not (tally := verdict.tally) or not verdict.layout:
+        return
+    table = verdict.layout.table
+    if verdict.status == "loaded":
+        loaded, rejected = tally.loaded - verdict.siblings, tally.rejected + verdict.siblings
+        skipped = f"; {tally.skipped:,} more skipped" if tally.skipped else ""
+        yield f"{table.name}: {loaded + rejected:,} rows read, {loaded:,} loaded, {rejected:,} rejected{skipped}"
+        if table.amount:
+            moved = verdict.sibling_amount
+            yield f"dollars: {tally.amount_loaded - moved:,.2f} loaded, {tally.amount_rejected + moved:,.2f} rejected"
+    yield from (f"rejected: {cause}" for cause in tally.explained())
+    if verdict.siblings:
+        yield f"rejected: {sibling_cause(table.unit)}, in {verdict.siblings:,} more"
+    if tally.header:
+        supplied = tally.header.places.keys() | verdict.layout.mapping.constants
+        if lacking := dict.fromkeys(c.headers[0] for c in table.columns if supplied.isdisjoint(c.headers)):
+            yield f"not in the file, so empty: {', '.join(lacking)}"
+
+
+def _printable(line: str) -> str:
+    """A file's name must not steer the terminal."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in line)

@@ -1,0 +1,84 @@
+"""How a file's columns stand for a table's: finding the header, and what it lacks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from claimwatch.errors import Blocked
+from claimwatch.ingest import limits
+from claimwatch.ingest.words import plain
+from claimwatch.settings.ingest import Mapping
+from claimwatch.sources.declaration import Table
+
+TITLE_ROWS = 30
+IDENTIFYING = re.compile(r"name|addr|street|city|ssn|social|phone|mail")
+
+
+@dataclass(frozen=True)
+class Header:
+    names: tuple[str, ...]
+    places: dict[str, int]
+    """For each of the table's headers that the file supplies, the place of its column."""
+    missing: tuple[str, ...]
+    repeated: tuple[str, ...]
+
+    @property
+    def is_identifying(self) -> bool:
+        """Whether a name or an address could slip into a column that is read."""
+        return any(IDENTIFYING.search(name.lower()) for name in self.names)
+
+    def require_sound(self) -> None:
+        if len(self.names) > limits.COLUMNS:
+            raise Blocked(limits.MANY_COLUMNS)
+        if not self.places:
+            raise Blocked(
+                f"none of its first {TITLE_ROWS} rows is a header with {', '.join(self.missing)}."
+                " Other names need ingest.mappings, and text that is not UTF-8 needs ingest.encoding"
+            )
+        if self.missing:
+            raise Blocked(f"its header lacks {', '.join(self.missing)}. Other names need ingest.mappings")
+        if self.repeated:
+            raise Blocked(f"its header has {', '.join(self.repeated)} more than once")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A table, and how some files spell it."""
+
+    table: Table
+    mapping: Mapping
+
+    def header(self, names: Sequence[str]) -> Header:
+        found = defaultdict(list)
+        for place, name in enumerate(names[: limits.COLUMNS + 1]):
+            found[plain(name)].append(place)
+        places = {header: found[name] for header, name in self._spellings.items() if name in found}
+        for column in self.table.columns:
+            if column.otherwise in places and column.headers[0] not in self.mapping.columns:
+                places.setdefault(column.headers[0], places[column.otherwise])
+        needed = [column.headers[0] for column in self.table.columns if column.required]
+        needed += [header for header in self.mapping.columns if header in self._spellings]
+        absent = (header for header in dict.fromkeys(needed) if header not in places.keys() | self.mapping.constants)
+        return Header(
+            tuple(names),
+            {header: at[0] for header, at in places.items()},
+            tuple(self.mapping.columns.get(header, header) for header in absent),
+            tuple(header for header, at in places.items() if len(at) > 1),
+        )
+
+    def find_header(self, rows: Iterable[Sequence[str]]) -> tuple[int, Header]:
+        """The first of some rows that can be the header, else the one that comes closest, with its index."""
+        closest = (0, self.header([]))
+        for index, row in enumerate(rows):
+            header = self.header(row)
+            if not header.missing:
+                return index, header
+            if len(header.places) > len(closest[1].places) or len(row) > limits.COLUMNS:
+                closest = (index, header)
+        return closest
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {header: plain(self.mapping.columns.get(header, header)) for header in self.table.headers}

@@ -1,0 +1,108 @@
+"""Tells what a file is by its name, and notices a table's file under a name that would leave it out."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+from re import IGNORECASE, fullmatch
+
+from claimwatch.bundle import digest
+from claimwatch.errors import Blocked
+from claimwatch.ingest.inbox import InboxFile
+from claimwatch.ingest.layout import Layout
+from claimwatch.ingest.parts import Part, parts
+from claimwatch.settings.ingest import Ingest, Mapping, Spelling
+from claimwatch.sources import REFERENCE
+from claimwatch.sources.declaration import Source, Table
+
+READABLE = ("csv", "tsv", "psv", "txt", "dat", "parquet", "xlsx")
+# Data that would be missed if it were passed over.
+UNREADABLE = ("xls", "xlsb", "xlsm", "ods", "json", "jsonl", "xml", "sas7bdat", "bz2", "xz", "zst", "pgp", "gpg", "")
+OTHER_ARCHIVES = ("zip", "7z", "rar", "tar", "tgz")
+MARKER = "Marks its delivery as a full resend."
+
+
+@dataclass(frozen=True)
+class Match:
+    layout: Layout | None = None
+    constants: dict[str, str] | None = None
+    """The columns that the file's name supplies."""
+    is_marker: bool = False
+    """It is the file named FULL."""
+    is_unwanted: bool = False
+    """The ingest.ignore setting names it."""
+
+    @property
+    def reading(self) -> str:
+        """Names how the file is read. The same bytes read another way are other rows."""
+        if not self.layout:
+            return digest(self.is_marker, self.is_unwanted)
+        table, mapping = self.layout.table, self.layout.mapping.model_dump(exclude={"files"}, exclude_defaults=True)
+        return digest(table.name, table.columns, table.keep, self.constants, mapping)
+
+
+def parts_to_take(source: Source, file: InboxFile, settings: Ingest) -> list[Part]:
+    """An archive's members or the file itself. What the settings say to ignore is not even opened."""
+    whole = Part(file, settings.max_unpacked_gb)
+    return [whole] if match(source, whole, settings).is_unwanted else parts(file, settings.max_unpacked_gb)
+
+
+def match(source: Source, part: Part, settings: Ingest) -> Match:
+    if _is_named(part.path, settings.ignore):
+        return Match(is_unwanted=True)
+    if source.has_resends and part.stem.upper() == "FULL" and part.suffix in ("", "txt") and part.file.delivered_on:
+        return Match(is_marker=True)
+    for layout in _layouts(source, settings):
+        constants = layout.table.match(part.stem)
+        if layout.mapping.files:
+            # Some tables take their year from the name, whatever a mapping says.
+            if _is_named(part.path, layout.mapping.files) and (constants or "?P<" not in layout.table.pattern):
+                return Match(layout, constants or {})
+        elif constants is not None and part.suffix in READABLE:
+            return Match(layout, constants)
+    return Match()
+
+
+def why_ignored(source: Source, part: Part, found: Match, settings: Ingest) -> str:
+    """Why a file that matches no table is left out. Raises Blocked if it seems to hold the source's data."""
+    if found.is_unwanted:
+        return "The ingest.ignore setting names it."
+    if source.name != REFERENCE and not (source.unused and fullmatch(source.unused, part.stem, IGNORECASE)):
+        if part.suffix in OTHER_ARCHIVES:
+            raise Blocked("only zip archives are read, and none inside another. Unpack it, or name it in ingest.ignore")
+        named = any(table.match(part.stem.partition(".")[0]) is not None for table in source.tables)
+        if named and part.suffix in UNREADABLE:
+            raise Blocked(f"files of its kind are not read. Save it as one of .{', .'.join(READABLE)}")
+        if part.suffix in (*READABLE, "") and (table := table_by_header(source, part, settings)):
+            raise Blocked(
+                f"it has the columns of {table.name}, but not a name like {table.usual_name}."
+                " Rename it, or name it in ingest.mappings or ingest.ignore"
+            )
+    return "Its name matches no table of this source."
+
+
+def table_by_header(source: Source, part: Part, settings: Ingest) -> Table | None:
+    from claimwatch.ingest.reading import header
+
+    for layout in _layouts(source, settings):
+        with suppress(Blocked):
+            if not header(part, layout).missing:
+                return layout.table
+    return None
+
+
+def _layouts(source: Source, settings: Ingest) -> list[Layout]:
+    """The configured layouts, then the publisher's. A mapping inherits the spelling that it does not set."""
+    shared = settings.model_dump(include=set(Spelling.model_fields))
+    tables = {table.name: table for table in source.tables}
+    own = [mapping.model_dump(exclude_unset=True) for mapping in settings.mappings if mapping.table in tables]
+    mappings = (Mapping.model_construct(**shared | fields) for fields in [*own, *({"table": name} for name in tables)])
+    return [Layout(tables[mapping.table], mapping) for mapping in mappings]
+
+
+def _is_named(path: str, patterns: tuple[str, ...]) -> bool:
+    """Whether a pattern matches the path from any of its folders on, with or without a closing .gz."""
+    names = PurePosixPath(path.lower()).parts
+    endings = ["/".join(names[start:]) for start in range(len(names))]
+    endings += [ending.removesuffix(".gz") for ending in endings]
+    return any(fnmatchcase(ending, pattern.lower()) for ending in endings for pattern in patterns)

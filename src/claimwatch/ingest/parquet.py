@@ -1,0 +1,72 @@
+"""Streams a Parquet file, reading only the table's columns."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from claimwatch.errors import Blocked
+from claimwatch.ingest import limits
+from claimwatch.ingest.batch import Batch
+from claimwatch.ingest.layout import Header, Layout
+from claimwatch.ingest.parts import BLOCK_BYTES, Part
+from claimwatch.ingest.typed import as_text, icd_columns
+
+BATCH_ROWS = 32_768
+DAMAGED = "it is not a Parquet file, or is cut off or damaged"
+
+
+def header(part: Part, layout: Layout) -> Header:
+    with _opened(part) as file:
+        return layout.header(file.schema_arrow.names)
+
+
+def batches(part: Part, layout: Layout) -> Iterator[Batch]:
+    found = header(part, layout)
+    found.require_sound()
+    names = {place: found.names[place] for place in found.places.values()}
+    icd, records, size = icd_columns(layout, found), 0, 0
+    # As dictionaries, a long text on many rows takes no memory until it has been measured.
+    with _opened(part, as_dictionaries=list(names.values())) as file:
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        part.require_size(max(sum(group.total_byte_size for group in groups), file.metadata.num_rows))
+        for rows in file.iter_batches(BATCH_ROWS, columns=list(names.values()), use_threads=False):
+            texts = {place: _as_text(rows[name], name, icd.get(place)) for place, name in names.items()}
+            width = sum(map(_longest, texts.values()))
+            size += sum(pc.sum(pc.binary_length(t.dictionary).take(t.indices)).as_py() or 0 for t in texts.values())
+            limits.require_size(size, size, part.max_unpacked_gb)
+            step = max(1, 8 * BLOCK_BYTES // (width + 1))
+            for start in range(0, rows.num_rows, step):
+                cells = {place: text.slice(start, step).dictionary_decode() for place, text in texts.items()}
+                count = min(step, rows.num_rows - start)
+                yield Batch(found, np.arange(records + 1, records + count + 1), cells)
+                records += count
+
+
+@contextmanager
+def _opened(part: Part, as_dictionaries: list[str] | None = None) -> Iterator[pq.ParquetFile]:
+    with part.open() as stream:
+        try:
+            yield pq.ParquetFile(stream, read_dictionary=as_dictionaries, buffer_size=1 << 16, pre_buffer=False)
+        except (pa.ArrowException, OSError, ValueError, OverflowError, KeyError):
+            raise Blocked(DAMAGED) from None
+
+
+def _as_text(column: pa.Array, name: str, icd_column: str | None) -> pa.DictionaryArray:
+    if pa.types.is_nested(column.type):
+        raise Blocked(f"{name} holds lists or records, not single values")
+    encoded = column.dictionary_encode()
+    values = encoded.dictionary
+    if pa.types.is_floating(values.type) or pa.types.is_decimal(values.type) or pa.types.is_boolean(values.type):
+        values = pa.array([as_text(value, icd_column) for value in values.to_pylist()], pa.string())
+    return pa.DictionaryArray.from_arrays(encoded.indices, values.cast(pa.string()))
+
+
+def _longest(text: pa.DictionaryArray) -> int:
+    longest = pc.max(pc.binary_length(text.dictionary)).as_py() or 0
+    if longest > limits.CELL_BYTES:
+        raise Blocked(limits.LONG_CELL)
+    return longest

@@ -1,0 +1,130 @@
+"""For each kind of column, the usual spelling of a cell, and how any other is turned into it or refused."""
+
+import re
+import unicodedata
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+
+from claimwatch.ingest import limits
+from claimwatch.ingest.dates import moment
+from claimwatch.ingest.habits import BadCell, Habits
+from claimwatch.ingest.numbers import number
+from claimwatch.ingest.words import bare, plain
+from claimwatch.sources.declaration import Choice, Code, Column, Date, Id, Integer, Money, Text, Timestamp
+
+# The year 1900 and 29 February take the slow way.
+YEAR = r"(190[1-9]|19[1-9]\d|2[0-2]\d\d)"
+DAY = YEAR + r"-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+YEARS = range(1800, 2300)
+# What databases and spreadsheets write where there is no date.
+NO_DATES = re.compile(r"0001-01-01|1753-01-01|1899-12-3[01]|1900-01-01|(2[3-9]|[3-9]\d)\d\d-.*")
+SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
+SHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|#+)")
+RANGE_AS_DATE = re.compile(r"\d+-[a-z]{3}(-\d+)?|[a-z]{3}-\d+|\d+[/.]\d+[/.]\d+|\d{4}-\d\d-\d\d.*|\d{5}", re.IGNORECASE)
+
+
+def usual(column: Column) -> str:
+    """A pattern for the cells that can be stored as they are, the words for a blank aside."""
+    match column.kind:
+        case Text():
+            return r"[^\pZ\s\x00'=]([^\x00]*[^\pZ\s\x00])?"
+        case Id():
+            return rf"[\w-]{{1,{limits.ID_LENGTH}}}"
+        case Code(pad_to=width) if width:
+            return rf"[A-Z0-9]{{{width},16}}"
+        case Code(dot_after=2):
+            return r"[A-Z0-9]{3,4}|[A-Z0-9]{7}"
+        case Code():
+            return r"[A-Z0-9]{3,16}"
+        case Money():
+            return r"-?\d{1,9}(\.\d\d?)?"
+        case Date():
+            return DAY
+        case Timestamp():
+            return DAY + r"( ([01]\d|2[0-3]):[0-5]\d:[0-5]\d)?"
+    return ""
+
+
+def respell(cell: str, column: Column, header: str, habits: Habits) -> str | None:
+    """The usual spelling of a cell, or None for a blank. Raises BadCell."""
+    kind = column.kind
+    if isinstance(kind, Text):
+        return cell.replace("\0", "").strip() if bare(cell) else None
+    text = bare(cell if isinstance(kind, Id) else unicodedata.normalize("NFKC", cell))
+    if not text:
+        return None
+    if SHEET_ERROR.fullmatch(text):
+        raise BadCell("a spreadsheet's error value")
+    match kind:
+        case Id():
+            return _id(text)
+        case Code():
+            return _code(text.upper(), kind, header, habits)
+        case Choice():
+            return _choice(text, kind)
+        case Integer():
+            cause = f"not a whole number from {kind.low} to {kind.high}"
+            value = number(text, header, habits, cause)
+            if not kind.low <= value <= kind.high or value != int(value):
+                raise BadCell(cause)
+            return str(int(value))
+        case Money():
+            value = number(text, header, habits, "not an amount")
+            if abs(value) >= 10**9:
+                raise BadCell("an amount of a billion or more")
+            return str(value.quantize(Decimal("0.01"), ROUND_HALF_UP))
+        case Date() | Timestamp():
+            return _moment(text, column, header, habits)
+
+
+def _id(text: str) -> str:
+    if SCIENTIFIC.fullmatch(text):
+        raise BadCell("an id that a spreadsheet turned into a number in scientific notation")
+    if len(text) > limits.ID_LENGTH or not text.isprintable():
+        raise BadCell(f"not an id of at most {limits.ID_LENGTH} characters on one line")
+    # A column of numbers with a blank in it comes out of pandas as 12.0.
+    return text.removesuffix(".0") if text.removesuffix(".0").isdigit() else text
+
+
+def _code(text: str, kind: Code, header: str, habits: Habits) -> str:
+    if SCIENTIFIC.fullmatch(text):
+        raise BadCell("a code that a spreadsheet turned into a number in scientific notation")
+    head, dot, tail = text.partition(".")
+    code = head if kind.pad_to and not tail.strip("0") else text if kind.pad_to else text.replace(".", "")
+    if not re.fullmatch(r"[A-Z0-9]{1,16}", code):
+        raise BadCell("not a code")
+    if kind.dot_after and head.isdigit():
+        # ICD-9 codes have three to five digits, and ICD-10 procedures seven.
+        if (len(head) < kind.dot_after) if dot else len(code) in (2, *((5, 6) if kind.dot_after == 2 else ())):
+            habits.codes_too_short[text] = header
+            raise BadCell("a code that has lost its leading zeros")
+        if dot and len(head) > kind.dot_after:
+            raise BadCell("a code with its dot in the wrong place")
+    return code.zfill(kind.pad_to) if code.isdigit() else code
+
+
+def _choice(text: str, kind: Choice) -> str:
+    if value := _meanings(kind).get(plain(text)):
+        return value
+    if RANGE_AS_DATE.fullmatch(text) and any(re.fullmatch(r"\d+-\d+", value) for value in kind.values):
+        raise BadCell("a range that a spreadsheet turned into a date")
+    listed = f" ({', '.join(kind.values)})" if len(kind.values) <= 5 else ""
+    raise BadCell(f"not one of the column's values{listed}")
+
+
+@cache
+def _meanings(kind: Choice) -> dict[str, str]:
+    return {plain(value): value for value in kind.values} | {plain(alias): value for alias, value in kind.aliases}
+
+
+def _moment(text: str, column: Column, header: str, habits: Habits) -> str | None:
+    if re.fullmatch(r"[-0/: .]+", text):
+        return None
+    kind = column.kind
+    value = moment(text, header, habits, is_birth=isinstance(kind, Date) and kind.is_birth)
+    day = value.date().isoformat()
+    if isinstance(kind, Date) and not column.needs_value and NO_DATES.fullmatch(day):
+        return None
+    if value.year not in YEARS:
+        raise BadCell(f"not a date from {YEARS[0]} to {YEARS[-1]}")
+    return day if isinstance(kind, Date) else value.isoformat(" ", "seconds")
