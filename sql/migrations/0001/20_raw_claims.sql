@@ -34,6 +34,7 @@ create table raw.medical_claim (
     procedures text collate "C"
 );
 create index on raw.medical_claim using brin (file_id) with (autosummarize = on);
+create index on raw.medical_claim (claim_id, original_claim_id) where original_claim_id != claim_id;
 
 create table raw.eligibility (
     file_id integer not null,

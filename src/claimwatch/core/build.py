@@ -5,6 +5,7 @@ import logging
 from sqlalchemy import Connection
 
 from claimwatch.bundle import SQL, digest
+from claimwatch.core import plan
 from claimwatch.settings import Settings
 from claimwatch.sources.declaration import Source
 from claimwatch.warehouse.statements import column_types, execute, fragment, identifier, render, statement
@@ -24,19 +25,34 @@ PROVENANCE = ("file_id", "delivered_on", "dated_on", "precedence", "is_void")
 def build(db: Connection, source: Source, settings: Settings) -> None:
     """Bring core up to the ledger, in the caller's transaction. Does nothing if no file changed."""
     folder = f"core/{source.core_folder or source.name}"
-    queries = {table: f"{folder}/{table}.sql" for table in KEYS if (SQL / folder / f"{table}.sql").exists()}
     params = {"source": source.name, "lag_days": settings.history_lag_days}
-    recipe = digest(params, [statement(sql) for sql in ["core/versions.sql", *queries.values()]])
+    steps = sorted(f"{folder}/{path.name}" for path in (SQL / folder).glob("*.sql"))
+    recipe = digest(params, [statement(sql) for sql in ["core/versions.sql", *steps]])
     live = "select file_id from ledger.live_file where source = :source order by file_id"
-    file_ids = execute(db, live, **params).scalars().all()
+    file_ids = list(execute(db, live, **params).scalars())
     built = execute(db, "select recipe, file_ids from core.build where source = :source", **params).first()
     if built == (recipe, file_ids):
         return
     log.info("%s: building claims and members", source.name)
-    for table, sql in queries.items():
-        execute(db, "delete from :table where source = :source", table=identifier(f"core.{table}"), **params)
-        _add_versions(db, source, table, render(db, sql, **params))
+    if source.has_resends:
+        change = plan.change_between(db, built.file_ids, file_ids) if built and built.recipe == recipe else None
+        _build_plan(db, source, plan.Workbench(db, params), change)
+    else:
+        for table in (table for table in KEYS if f"{folder}/{table}.sql" in steps):
+            execute(db, "delete from :table where source = :source", table=identifier(f"core.{table}"), **params)
+            _add_versions(db, source, table, render(db, f"{folder}/{table}.sql", **params))
+            execute(db, "analyze :table", table=identifier(f"core.{table}"))
     execute(db, "core/record_build.sql", recipe=recipe, file_ids=file_ids, **params)
+
+
+def _build_plan(db: Connection, source: Source, bench: plan.Workbench, change: plan.Change | None) -> None:
+    if not change or change.span_files:
+        _add_versions(db, source, "member", bench.clear_members(change))
+    if not change or change.line_files:
+        _add_versions(db, source, "claim", bench.clear_claims(change))
+        if not change:  # after a night's change, autovacuum keeps the statistics
+            execute(db, "analyze core.claim_plan, core.member")
+        bench.remember_claims()
 
 
 def _add_versions(db: Connection, source: Source, table: str, statements: str) -> None:
@@ -51,4 +67,3 @@ def _add_versions(db: Connection, source: Source, table: str, statements: str) -
         is_void=identifier("is_void") if "is_void" in columns else False,
         statements=fragment(statements),
     )
-    execute(db, "analyze :table", table=identifier(f"core.{table}"))

@@ -67,6 +67,8 @@ def why_ignored(source: Source, part: Part, found: Match, settings: Ingest) -> s
     """Why a file that matches no table is left out. Raises Blocked if it seems to hold the source's data."""
     if found.is_unwanted:
         return "The ingest.ignore setting names it."
+    if part.path == "synthetic.json":
+        return "Marks this source as synthetic."
     if source.name != REFERENCE and not (source.unused and fullmatch(source.unused, part.stem, IGNORECASE)):
         if part.suffix in OTHER_ARCHIVES:
             raise Blocked("only zip archives are read, and none inside another. Unpack it, or name it in ingest.ignore")

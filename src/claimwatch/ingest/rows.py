@@ -52,7 +52,7 @@ class Sorter:
             bad = reduce(pc.or_, (causes.is_valid() for _, causes in faults))
             rejected.append(self._rejected(batch, texts, units.with_blanks_traced(self.table, typed), faults, bad))
             typed = typed.filter(pc.invert(bad))
-        rows = pa.concat_tables([REJECTED.empty_table(), *rejected], promote_options="default")
+        rows = pa.concat_tables([REJECTED.empty_table(), *rejected], promote_options="default").combine_chunks()
         if batch.lacks_line_end:
             _require_whole_last_line(batch, rows)
         return Sorted(typed, rows, len(batch.records) - texts.num_rows)
