@@ -56,8 +56,9 @@ class Layout:
             found[plain(name)].append(place)
         places = {header: found[name] for header, name in self._spellings.items() if name in found}
         for column in self.table.columns:
-            if column.otherwise in places and column.headers[0] not in self.mapping.columns:
-                places.setdefault(column.headers[0], places[column.otherwise])
+            other = plain(self.mapping.columns.get(column.otherwise, column.otherwise))
+            if other and other in found and column.headers[0] not in self.mapping.columns:
+                places.setdefault(column.headers[0], found[other])
         needed = [column.headers[0] for column in self.table.columns if column.required]
         needed += [header for header in self.mapping.columns if header in self._spellings]
         absent = (header for header in dict.fromkeys(needed) if header not in places.keys() | self.mapping.constants)
