@@ -1,12 +1,14 @@
 """Settings of the heart_attack scorer."""
 
-from pydantic import Field
+from typing import Literal
 
-from claimwatch.settings.section import Section
+from claimwatch.settings.member_scorer import MemberScorer
+
+Name = Literal[
+    "logistic", "forest", "xgboost", "network", "blend", "bucket_forests", "kmeans_forests", "spectral_forests"
+]
 
 
-class HeartAttack(Section):
-    candidates: tuple[str, ...] = ("logistic",)
+class HeartAttack(MemberScorer):
+    candidates: tuple[Name, ...] = ("blend", "forest")
     """The short list that the monthly training fits beside the baseline."""
-    training_members: int = Field(default=100_000, ge=1)
-    """The most members to train on, drawn by hash. Every member is scored."""

@@ -1,12 +1,12 @@
 """Settings of the hospital_days scorer."""
 
-from pydantic import Field
+from typing import Literal
 
-from claimwatch.settings.section import Section
+from claimwatch.settings.member_scorer import MemberScorer
+
+Name = Literal["xgboost", "linear", "network", "blend", "reference"]
 
 
-class HospitalDays(Section):
-    candidates: tuple[str, ...] = ("xgboost",)
-    """The short list that the monthly training fits beside the baseline."""
-    training_members: int = Field(default=100_000, ge=1)
-    """The most members of a dated source to train on, drawn by hash. Every member is scored."""
+class HospitalDays(MemberScorer):
+    candidates: tuple[Name, ...] = ("xgboost", "linear", "blend")
+    """The short list that the monthly training fits beside the baselines."""

@@ -1,19 +1,24 @@
 """Will this member be admitted with a new heart attack in the next three months?"""
 
+from dataclasses import replace
+
+import pandas as pd
+
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.history.editions import Editions
 from claimwatch.history.sheet import Sheet
-from claimwatch.learning.candidates import CLASSIFIERS, simple_classifier
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import Trained
 from claimwatch.learning.registry import Model
 from claimwatch.learning.selection import select
-from claimwatch.scorers.members import labels
+from claimwatch.scorers.heart_attack.candidates import BASELINE, CANDIDATES
+from claimwatch.scorers.members import labels, scoring
 from claimwatch.scorers.members.examples import member_examples
-from claimwatch.scorers.members.features import AGE_AND_SEX, YEARLY_CHAPTERS
-from claimwatch.scorers.members.scoring import put_member_scores
+from claimwatch.scorers.members.features import YEARLY_CHAPTERS
+from claimwatch.scorers.members.question import Question
 from claimwatch.settings import Settings
 
+QUESTION = Question("heart_attack", labels.heart_attacks, 3, YEARLY_CHAPTERS)
 SHEET = Sheet(
     "heart_attack",
     "scores.member",
@@ -21,17 +26,28 @@ SHEET = Sheet(
     is_ranked=True,
     faults={"has a score that is no probability": "score not between 0 and 1"},
 )
+LIMITS = [
+    "Claims hold no blood pressure, cholesterol or ECG. The score orders a call list; it is no clinical risk score.",
+    "Only admissions count: a heart attack that kills before hospital is recorded as none.",
+    "The event is rare, so most members in the high tier will not have one.",
+]
+
+outcomes = QUESTION.outcomes
 
 
 def examples(snapshot: Snapshot) -> Examples:
-    most = snapshot.settings.heart_attack.training_members
-    return member_examples(snapshot, labels.heart_attacks, 3, YEARLY_CHAPTERS, most)
+    return member_examples(snapshot, QUESTION)
 
 
 def fit(examples: Examples, settings: Settings) -> Trained:
-    short_list = {name: CLASSIFIERS[name] for name in settings.heart_attack.candidates}
-    return select(examples, {AGE_AND_SEX: simple_classifier(AGE_AND_SEX), **short_list}, settings.seed)
+    short_list = {name: CANDIDATES[name] for name in settings.heart_attack.candidates}
+    trained = select(examples, BASELINE | short_list, settings.seed)
+    return replace(trained, card=trained.card | {"limits": LIMITS})
 
 
 def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
-    put_member_scores(snapshot, model, editions, SHEET)
+    scoring.put_member_scores(snapshot, model, editions, SHEET)
+
+
+def recent_features(snapshot: Snapshot) -> pd.DataFrame:
+    return scoring.recent_features(snapshot, QUESTION)

@@ -1,25 +1,30 @@
 """How many days will this member spend in hospital in the next 12 months?"""
 
-from dataclasses import replace
+import hashlib
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.history.editions import Editions
 from claimwatch.history.sheet import Sheet
-from claimwatch.learning.candidates import REGRESSORS, simple_regressor
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import Trained
+from claimwatch.learning.predictor import Predictor
 from claimwatch.learning.registry import Model
 from claimwatch.learning.selection import select
-from claimwatch.scorers.hospital_days import hhp
-from claimwatch.scorers.hospital_days.model import DaysModel
-from claimwatch.scorers.members import labels
-from claimwatch.scorers.members.examples import member_examples
-from claimwatch.scorers.members.features import AGE_AND_SEX, QUARTERLY_DIAGNOSES
-from claimwatch.scorers.members.scoring import put_member_scores
+from claimwatch.scorers.hospital_days import candidates
+from claimwatch.scorers.hospital_days.hhp import candidates as hhp_candidates
+from claimwatch.scorers.hospital_days.hhp import years
+from claimwatch.scorers.hospital_days.model import DaysModel, admission_curve
+from claimwatch.scorers.members import labels, scoring
+from claimwatch.scorers.members.examples import member_examples, population
+from claimwatch.scorers.members.features import QUARTERLY_DIAGNOSES
+from claimwatch.scorers.members.question import Question
 from claimwatch.settings import Settings
 
+QUESTION = Question("hospital_days", labels.hospital_days, 12, QUARTERLY_DIAGNOSES)
 SHEET = Sheet(
     "hospital_days",
     "scores.member",
@@ -30,26 +35,77 @@ SHEET = Sheet(
         "has a probability out of range": "admission_probability not between 0 and 1",
     },
 )
+LEVELS = (2 / 3, 3 / 2)
+LIMITS = [
+    "The score is the best guess under RMSLE, which lies well below the mean: do not add scores up to forecast beds.",
+    f"Days are capped at {labels.MOST_DAYS}, so it cannot tell a long stay from a very long one.",
+    "It predicts use of hospital, planned or not, and not need: members with poor access to care score low.",
+]
+
+outcomes = QUESTION.outcomes
+
+
+@dataclass(frozen=True)
+class DatedExamples(Examples):
+    year_on: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The members' features a year after the newest examples, when their windows had just closed."""
+
+    def digest(self) -> str:
+        return hashlib.sha256((super().digest() + Examples(self.year_on).digest()).encode()).hexdigest()
 
 
 def examples(snapshot: Snapshot) -> Examples:
+    """The outcome is log(1 + days), so that its root mean squared error is RMSLE."""
     if not snapshot.source.has_calendar:
-        return hhp.examples(snapshot)
-    most = snapshot.settings.hospital_days.training_members
-    found = member_examples(snapshot, labels.hospital_days, 12, QUARTERLY_DIAGNOSES, most)
-    assert found.outcome is not None
-    return replace(found, outcome=np.log1p(found.outcome))
+        return years.examples(snapshot)
+    found = member_examples(snapshot, QUESTION)
+    assert found.outcome is not None and found.predicted_on is not None
+    year_on = population(snapshot, QUESTION, QUESTION.until(found.predicted_on.max()))
+    return DatedExamples(**vars(found) | {"outcome": np.log1p(found.outcome), "year_on": year_on})
 
 
 def fit(examples: Examples, settings: Settings) -> Trained:
-    short_list = {name: REGRESSORS[name] for name in settings.hospital_days.candidates}
-    trained = select(examples, {AGE_AND_SEX: simple_regressor(AGE_AND_SEX), **short_list}, settings.seed)
-    assert examples.outcome is not None
-    return replace(trained, fitted=DaysModel.with_admission_curve(trained.fitted, examples.features, examples.outcome))
+    names, seed = settings.hospital_days.candidates, settings.seed
+    if isinstance(examples, DatedExamples):
+        trained = select(examples, candidates.BASELINES | candidates.named(names), seed)
+        level = _level(trained.fitted, examples)
+    else:
+        short_list = candidates.BASELINES | hhp_candidates.named(names)
+        trained, level = select(examples, short_list, seed, parts=years.by_year(examples, seed)), 1.0
+    # A baseline with too few events to validate has no rows that it has not seen.
+    seen = trained.held_out
+    if seen is None:
+        seen = pd.DataFrame({"score": trained.fitted.predict(examples.features), "outcome": examples.outcome})
+    curve = admission_curve(seen["score"].to_numpy(), seen["outcome"].to_numpy())
+    metrics = {
+        name: {"rmsle" if metric == "rmse" else metric: value for metric, value in figures.items() if metric != "mae"}
+        for name, figures in trained.card["metrics"].items()
+    }
+    card = trained.card | {"metrics": metrics, "level": level, "limits": LIMITS}
+    return replace(trained, fitted=DaysModel(trained.fitted, curve, level), card=card)
 
 
 def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
     if snapshot.source.has_calendar:
-        put_member_scores(snapshot, model, editions, SHEET)
+        scoring.put_member_scores(snapshot, model, editions, SHEET)
     else:
-        editions.put_rows(SHEET, model.model_id, hhp.scores(snapshot, model.fitted))
+        editions.put_rows(SHEET, model.model_id, years.scores(snapshot, model.fitted))
+
+
+def recent_features(snapshot: Snapshot) -> pd.DataFrame:
+    if not snapshot.source.has_calendar:
+        return years.recent_features(snapshot)
+    return scoring.recent_features(snapshot, QUESTION)
+
+
+def _level(predictor: Predictor, examples: DatedExamples) -> float:
+    """What keeps the mean prediction where it was a year before.
+
+    The newest examples are a year old, and prices and coding rise in a year without anyone being sicker.
+    """
+    assert examples.predicted_on is not None
+    newest = examples.features[examples.predicted_on == examples.predicted_on.max()]
+    if examples.year_on.empty:
+        return 1.0
+    then, now = (predictor.predict(features).clip(min=1e-6).mean() for features in (newest, examples.year_on))
+    return float(np.clip(then / now, *LEVELS))

@@ -4,42 +4,46 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
+from claimwatch.learning.calibration import Calibration, calibrate
 from claimwatch.learning.predictor import DECIMALS, Predictor
 from claimwatch.scorers.members.labels import MOST_DAYS
 
-SMALLEST_LOG_DAYS = 1e-3
+SMALLEST_LOG_DAYS = 0.01
 
 
 @dataclass
 class DaysModel:
     """Predicts log(1 + days), which minimises RMSLE. The chance of any day is a rising curve of the same figure."""
 
-    log_days: Predictor
-    slope: float
-    intercept: float
-
-    @classmethod
-    def with_admission_curve(cls, log_days: Predictor, features: pd.DataFrame, outcome: np.ndarray) -> "DaysModel":
-        curve = LogisticRegression().fit(_position(log_days.predict(features))[:, None], outcome > 0)
-        return cls(log_days, float(curve.coef_[0, 0]), float(curve.intercept_[0]))
+    predictor: Predictor
+    admission: Calibration
+    level: float = 1.0
+    """Scales the predictions, to undo a drift in the features since the training rows."""
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
-        return _days(self.log_days.predict(features).round(DECIMALS))
+        return _days(self.level * self.predictor.predict(features).round(DECIMALS))
 
     def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
-        rows = self.log_days.explained(features, member)
-        log_days = rows["score"].to_numpy()
-        probability = expit(self.slope * _position(log_days) + self.intercept)
-        return rows.assign(score=_days(log_days).round(DECIMALS), admission_probability=probability.round(DECIMALS))
+        rows = self.predictor.explained(features, member)
+        log_days = self.level * rows["score"].to_numpy()
+        return rows.assign(
+            score=_days(log_days), admission_probability=chance(self.admission, log_days).round(DECIMALS)
+        )
+
+
+def admission_curve(log_days: np.ndarray, outcome: np.ndarray) -> Calibration:
+    return calibrate(_position(log_days), (outcome > 0).astype(int))
+
+
+def chance(curve: Calibration, log_days: np.ndarray) -> np.ndarray:
+    return curve(_position(log_days))
 
 
 def _days(log_days: np.ndarray) -> np.ndarray:
-    return np.expm1(log_days).clip(0, MOST_DAYS)
+    return np.expm1(log_days).clip(0, MOST_DAYS).round(DECIMALS)
 
 
 def _position(log_days: np.ndarray) -> np.ndarray:
-    # Predictions are nearly proportional to the probability, so its log odds are nearly linear in their log.
-    return np.log(log_days.clip(min=SMALLEST_LOG_DAYS))
+    # Predictions are nearly proportional to the probability, so its log-odds are nearly linear in their log.
+    return np.log(log_days.clip(min=0) + SMALLEST_LOG_DAYS)

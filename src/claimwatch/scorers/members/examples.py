@@ -1,8 +1,8 @@
 """Training rows: each member at each of the latest quarter starts, as they were known on that day."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,52 +12,69 @@ from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.splits import member_draw
 from claimwatch.scorers.members.features import features
-from claimwatch.scorers.members.labels import is_watched
 from claimwatch.scorers.members.moments import DAY, Moments
+from claimwatch.scorers.members.question import Question
 from claimwatch.scorers.members.records import Records, read_records, read_roll, shared
 from claimwatch.scorers.members.standing import standing
+from claimwatch.warehouse.statements import execute
 
 DATES = 8
 MONTHS_READ = 12 + 3 * DATES + 12 + 6
 """The windows, the dates, the longest outcome, and room for a run-out and a part of a quarter."""
 THIN_MONTH = 0.1
+"""The files' claims begin with the first month that has this share of the busiest month's."""
+ENOUGH_EVENTS = 300
 
-Label = Callable[[Snapshot, pd.Timestamp, pd.Timestamp], pd.Series]
+
+@dataclass(frozen=True)
+class Sample:
+    """The members who train."""
+
+    records: Records
+    begins: pd.Timestamp
 
 
-def member_examples(snapshot: Snapshot, label: Label, months: int, unused: Collection[str], most: int) -> Examples:
-    """Examples whose outcome is the label over so many months, for at most so many members."""
-    records = _sample(snapshot, most)
-    roll, parts, attrition = records.roll, [], Counter[str]()
-    for start in _prediction_dates(snapshot, months):
-        until = start + pd.DateOffset(months=months)
-        moments = _moments(records, start)
-        person = standing(roll, moments)
-        outcome = label(snapshot, start, until).reindex(roll.ids, fill_value=0).to_numpy(int)
+def member_examples(snapshot: Snapshot, question: Question) -> Examples:
+    sample = _sample_for(snapshot, question)
+    roll, attrition = sample.records.roll, Counter[str]()
+    frames, rows, events = [], [], 0
+    for start in pd.date_range(end=question.last_closed(snapshot).normalize(), periods=DATES, freq="QS")[::-1]:
+        # A day with under a year of claims before it is unlike those scored, so it serves only if events are few.
+        if start <= sample.begins or (start < sample.begins + pd.DateOffset(years=1) and events >= ENOUGH_EVENTS):
+            break
+        moments = _moments(sample.records, start)
+        person, outcome = standing(roll, moments), question.answers(snapshot, roll, start)
         kept = np.ones(len(roll.ids), bool)
         for step, passes in {
             "living and enrolled at a quarter start": person["is_member"].to_numpy(),
             "with three months of history": person["has_history"].to_numpy(),
-            "with an event, or covered to the end or to death": (outcome > 0) | is_watched(roll, start, until),
+            "with an event, or covered to the end or to death": ~np.isnan(outcome),
         }.items():
             kept &= passes
             attrition[step] += int(kept.sum())
         if kept.any():
-            rows = {"member": roll.ids, "outcome": outcome, "predicted_on": start, "closes_on": until - DAY}
-            parts.append((features(records, moments).drop(columns=unused)[kept], pd.DataFrame(rows)[kept]))
-    if not parts:
-        raise TooLittleData(f"no member has three months of history and then a closed outcome window of {months}")
-    found, rows = (pd.concat(frames, ignore_index=True) for frames in zip(*parts, strict=True))
-    found["sex"] = found["sex"].astype("category")
+            frames.append(features(sample.records, moments).drop(columns=question.unused)[kept])
+            rows.append(pd.DataFrame({"member": roll.ids, "outcome": outcome, "start": start})[kept])
+            events += np.count_nonzero(outcome[kept])
+    if not rows:
+        raise TooLittleData(f"no member has 3 months of history and then {question.months} months that have closed")
+    found = pd.concat(rows, ignore_index=True)
     return Examples(
-        found, rows["outcome"].to_numpy(), rows["member"], rows["predicted_on"], rows["closes_on"], dict(attrition)
+        pd.concat(frames, ignore_index=True),
+        found["outcome"].to_numpy(int),
+        found["member"],
+        found["start"],
+        question.until(found["start"]) - DAY,
+        dict(attrition),
     )
 
 
-def _prediction_dates(snapshot: Snapshot, months: int) -> pd.DatetimeIndex:
-    """The latest quarter starts whose outcome window and run-out have closed by the data date."""
-    closed_until = pd.Timestamp(snapshot.data_date) + pd.Timedelta(days=1 - snapshot.source.run_out_days)
-    return pd.date_range(end=closed_until - pd.DateOffset(months=months), periods=DATES, freq="QS")
+def population(snapshot: Snapshot, question: Question, day: pd.Timestamp) -> pd.DataFrame:
+    """The features of the training members whom a run on the day would have scored."""
+    records = _sample_for(snapshot, question).records
+    moments = _moments(records, day)
+    person = standing(records.roll, moments)
+    return features(records, moments).drop(columns=question.unused)[person["is_member"] & person["has_history"]]
 
 
 def _moments(records: Records, day: pd.Timestamp) -> Moments:
@@ -68,16 +85,24 @@ def _moments(records: Records, day: pd.Timestamp) -> Moments:
     return Moments.alike(len(moments), np.datetime64(last) + DAY, day) if last else moments
 
 
+def _sample_for(snapshot: Snapshot, question: Question) -> Sample:
+    limits = getattr(snapshot.settings, question.scorer)
+    return _sample(snapshot, limits.training_members, limits.training_claims)
+
+
 @shared
-def _sample(snapshot: Snapshot, most: int) -> Records:
-    """Members drawn by hash. Enrolment from before the files' claims begin is no history, and is cut off."""
+def _sample(snapshot: Snapshot, most_members: int, most_claims: int) -> Sample:
     roll = read_roll(snapshot)
-    draw = member_draw(roll.ids.to_series(), f"sample {snapshot.settings.seed}")
+    claims = execute(snapshot.db, "select count(*) from core.claims(:source, :as_of)", **snapshot.params).scalar_one()
+    # In halves, so that the same members are drawn month after month.
+    share = 0.5 ** math.ceil(math.log2(max(1, len(roll.ids) / most_members, claims / most_claims)))
+    drawn = np.flatnonzero(member_draw(roll.ids.to_series(), f"sample {snapshot.settings.seed}") < share)
     since = pd.Timestamp(snapshot.data_date) - pd.DateOffset(months=MONTHS_READ)
-    records = read_records(snapshot, roll.only(np.sort(np.argsort(draw, kind="stable")[:most])), since.date())
+    records = read_records(snapshot, roll.only(drawn), since.date())
     if records.claims.empty:
         raise TooLittleData("no enrolled member has a claim")
-    volume = records.claims["served_on"].dt.to_period("M").value_counts()
-    begins = volume.index[volume >= THIN_MONTH * volume.max()].min().start_time.as_unit("s")
+    volume = pd.Series(records.claims["served_on"].to_numpy().astype("datetime64[M]")).value_counts()
+    begins = volume.index[volume >= THIN_MONTH * volume.max()].min()
+    # Enrolment from before the claims begin is no history.
     spans = records.roll.spans.assign(from_date=records.roll.spans["from_date"].clip(lower=begins))
-    return replace(records, roll=replace(records.roll, spans=spans))
+    return Sample(replace(records, roll=replace(records.roll, spans=spans)), begins)

@@ -14,6 +14,8 @@ QUARTERS = ("in the last 3 months", "4-6 months ago", "7-9 months ago", "10-12 m
 EARLIER = len(QUARTERS)
 INPATIENT = CLAIM_TYPES.index("inpatient")
 AGE_AND_SEX = "age and sex"
+EARLIER_INFARCTION = "claims that record an earlier heart attack"
+SEXES = ("female", "male")
 SUMMARY = {
     "part_a_months": "months of Part A",
     "part_b_months": "months of Part B",
@@ -52,7 +54,7 @@ def features(records: Records, moments: Moments) -> pd.DataFrame:
     matrix = np.array([np.asarray(column, np.float32) for column in numbers.values()])
     return pd.DataFrame(matrix.T, columns=list(numbers), copy=False).assign(
         **{
-            "sex": person["sex"].astype("category"),
+            "sex": pd.Categorical(person["sex"], SEXES),
             AGE_AND_SEX: age_and_sex(person["age"], person["sex"]),
             "chronic condition": summary["conditions"].fillna(""),
         }
@@ -62,7 +64,7 @@ def features(records: Records, moments: Moments) -> pd.DataFrame:
 def age_and_sex(age: pd.Series, sex: pd.Series) -> pd.Categorical:
     """The cell of an age by sex table. A blank is a value of its own."""
     bands = [*(f"{start}-{start + 9}" for start in range(0, 80, 10)), "80+", "age unknown"]
-    sexes = ["female", "male", "sex unknown"]
+    sexes = [*SEXES, "sex unknown"]
     band = (age // 10).clip(upper=8).fillna(9).to_numpy(int)
     cell = band * len(sexes) + pd.Index(sexes).get_indexer(sex.astype("str").fillna(sexes[-1]))
     return pd.Categorical.from_codes(cell, [f"{sex}, {band}" for band in bands for sex in sexes])
@@ -141,7 +143,7 @@ def _diagnoses(groups: np.ndarray) -> dict[str, np.ndarray]:
         **dict(zip(QUARTERLY_DIAGNOSES, quarterly.T, strict=True)),
         **dict(zip(YEARLY_CHAPTERS + YEARLY_CHRONIC, yearly.T, strict=True)),
         "Charlson index": np.sum([has[name] * weight for name, weight in CHARLSON_WEIGHTS.items()], axis=0),
-        "claims that record an earlier heart attack": groups[:, :, GROUPS.index("myocardial infarction")].sum(axis=1),
+        EARLIER_INFARCTION: groups[:, :, GROUPS.index("myocardial infarction")].sum(axis=1),
     }
 
 

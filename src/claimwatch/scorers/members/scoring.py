@@ -14,12 +14,15 @@ from claimwatch.history.editions import Editions, fingerprints_of
 from claimwatch.history.sheet import Sheet
 from claimwatch.learning.predictor import DECIMALS
 from claimwatch.learning.registry import Model
+from claimwatch.learning.splits import member_draw
 from claimwatch.scorers.members.features import features
 from claimwatch.scorers.members.moments import DAY, NEVER, Moments, months_before
+from claimwatch.scorers.members.question import Question
 from claimwatch.scorers.members.records import read_records, read_roll, shared
 from claimwatch.scorers.members.standing import standing
 
 MEMBERS_AT_ONCE = 150_000
+MEMBERS_MONITORED = 10_000
 TOO_LITTLE_HISTORY = "too little history: enrolled for under three months of the last year"
 
 
@@ -51,6 +54,26 @@ def put_member_scores(snapshot: Snapshot, model: Model, editions: Editions, shee
             yield rows[[*columns, "scored_through"]].join(scores).assign(score_change=change.where(rows["had_history"]))
 
     editions.put(sheet, model.model_id, listed["fingerprint"].to_numpy(), compute)
+
+
+def recent_features(snapshot: Snapshot, question: Question) -> pd.DataFrame:
+    """The features at the data date of some of the members who have a score."""
+    return _recent_features(snapshot).drop(columns=question.unused)
+
+
+def monitored(member: pd.Series) -> np.ndarray:
+    """The places of the members whose features are watched for drift."""
+    return np.sort(np.argsort(member_draw(member, "monitored"), kind="stable")[:MEMBERS_MONITORED])
+
+
+@shared
+def _recent_features(snapshot: Snapshot) -> pd.DataFrame:
+    roll, until = read_roll(snapshot), np.datetime64(snapshot.data_date, "s") + DAY
+    person = standing(roll, Moments.alike(len(roll.ids), until))
+    scored = np.flatnonzero(person["is_member"] & person["has_history"])
+    roll = roll.only(scored[monitored(roll.ids[scored].to_series())])
+    records = read_records(snapshot, roll, (pd.Timestamp(until) - pd.DateOffset(months=12)).date())
+    return features(records, Moments.alike(len(roll.ids), until))
 
 
 @shared

@@ -1,0 +1,64 @@
+"""The candidates for a heart attack: the shared classifiers and the reference method, on thinned rows."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline, make_pipeline
+
+from claimwatch.learning.candidates import CLASSIFIERS, Candidate, simple_classifier
+from claimwatch.scorers.heart_attack.clusters import BucketEncoder, ClusteredForests, Clustering
+from claimwatch.scorers.members.features import (
+    AGE_AND_SEX,
+    EARLIER_INFARCTION,
+    QUARTERLY_COST,
+    QUARTERLY_DIAGNOSES,
+    YEARLY_CHRONIC,
+)
+
+OTHERS_AN_EVENT = 30
+REFERENCE_FEATURES = [
+    "age",
+    "sex",
+    *QUARTERLY_DIAGNOSES,
+    *QUARTERLY_COST,
+    *YEARLY_CHRONIC,
+    "chronic condition",
+    EARLIER_INFARCTION,
+]
+
+
+class Thinned(Pipeline):
+    """Trains on every event and a draw of the rest, of which there are hundreds an event.
+
+    That is many times quicker and ranks as well. Calibration, which sees all rows, restores the true rate.
+    """
+
+    def __init__(self, steps: list[Any], seed: int) -> None:
+        super().__init__(steps)
+        self.seed = seed
+
+    def fit(self, features: pd.DataFrame, outcome: np.ndarray) -> Self:
+        draw = np.random.default_rng(self.seed).random(len(outcome))
+        kept = (outcome > 0) | (draw * np.sum(outcome == 0) < OTHERS_AN_EVENT * outcome.sum())
+        return super().fit(features[kept], outcome[kept])
+
+
+def _thinned(candidate: Candidate) -> Candidate:
+    return lambda seed: Thinned(candidate(seed).steps, seed)
+
+
+def _reference(clustering: Clustering | None) -> Candidate:
+    return lambda seed: make_pipeline(BucketEncoder(REFERENCE_FEATURES), ClusteredForests(clustering, seed))
+
+
+BASELINE = {AGE_AND_SEX: simple_classifier(AGE_AND_SEX)}
+CANDIDATES = {
+    name: _thinned(candidate)
+    for name, candidate in {
+        **CLASSIFIERS,
+        "bucket_forests": _reference(None),
+        "kmeans_forests": _reference("kmeans"),
+        "spectral_forests": _reference("spectral"),
+    }.items()
+}
