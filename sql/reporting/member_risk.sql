@@ -13,10 +13,16 @@ select
     risk.reasons,
     risk.score_change,
     risk.admission_probability,
-    risk.scored_through
+    risk.scored_through,
+    decision.decision,
+    decision.decided_by,
+    decision.decided_at,
+    decision.note as decision_note
 from scores.current as edition
 inner join scores.current_rank as place on edition.edition_id = place.edition_id
-inner join scores.member as risk on place.series_id = risk.series_id and place.slot = risk.slot;
+inner join scores.member as risk on place.series_id = risk.series_id and place.slot = risk.slot
+left join scores.decision as decision
+    on (edition.source, 'member', risk.member_id) = (decision.source, decision.subject, decision.subject_id);
 
 -- The same for every published date.
 create or replace view reporting.member_risk_history as
@@ -33,13 +39,19 @@ select
     risk.reasons,
     risk.score_change,
     risk.admission_probability,
-    risk.scored_through
+    risk.scored_through,
+    decision.decision,
+    decision.decided_by,
+    decision.decided_at,
+    decision.note as decision_note
 from scores.published as edition
 inner join scores.member as risk
     on edition.series_id = risk.series_id and scores.is_in(edition.edition_id, risk.added_in, risk.removed_in)
 inner join
     scores.rank_block as place
     on edition.edition_id = place.edition_id and risk.slot / 256 = place.block
+left join scores.decision as decision
+    on (edition.source, 'member', risk.member_id) = (decision.source, decision.subject, decision.subject_id)
 where not edition.is_superseded;
 
 comment on view reporting.member_risk is
@@ -99,3 +111,6 @@ comment on column reporting.member_risk_history.admission_probability is
 'For hospital_days, the probability of any day in hospital in the next 12 months.';
 comment on column reporting.member_risk_history.scored_through is
 'The last day of the history behind the score. Empty where the source has no dates.';
+
+select scores.describe_decisions('reporting.member_risk');
+select scores.describe_decisions('reporting.member_risk_history');

@@ -55,7 +55,7 @@ def member_examples(snapshot: Snapshot, question: Question) -> Examples:
         if kept.any():
             frames.append(features(sample.records, moments).drop(columns=question.unused)[kept])
             rows.append(pd.DataFrame({"member": roll.ids, "outcome": outcome, "start": start})[kept])
-            events += np.count_nonzero(outcome[kept])
+            events += int(np.count_nonzero(outcome[kept]))
     if not rows:
         raise TooLittleData(f"no member has 3 months of history and then {question.months} months that have closed")
     found = pd.concat(rows, ignore_index=True)
