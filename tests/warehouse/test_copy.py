@@ -46,3 +46,8 @@ def test_text_stays_text_in_a_rendered_statement(db, text):
 
 def test_a_name_stays_a_name(db):
     assert render(db, "select :name", name=identifier('raw.a"; drop')) == 'select "raw"."a""; drop"'
+
+
+def test_an_empty_first_chunk_adds_nothing():
+    rows = pa.table({"a": ["x"]})
+    assert copy.encode(pa.concat_tables([rows.slice(0, 0), rows])).to_pybytes() == b'"x"\n'

@@ -44,7 +44,7 @@ def _checks(db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row
     volumes = _volumes(table, earlier)
     rows = sum(_volumes(table, new))
     if table.required:
-        need = f"needs a file named like {table.pattern.replace('.*', '*')}; add it to the inbox"
+        need = f"needs a file named like {table.usual_name}; add it to the inbox"
         yield Check(table.name, need, sum(volumes) + rows, rows, low=1, high=None)
     if not rows:
         return

@@ -1,7 +1,6 @@
 """The questions that claimwatch answers. Each is a package that provides the three functions of `Scorer`."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol, cast
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ class Scorer(Protocol):
 
 
 def scorers_of(source: str) -> list[str]:
-    return [name for name, sources in SOURCES.items() if source in sources and find_spec(f"{__name__}.{name}")]
+    return [name for name, sources in SOURCES.items() if source in sources]
 
 
 def scorer(name: str) -> Scorer:

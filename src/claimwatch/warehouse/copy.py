@@ -29,10 +29,11 @@ ARROW_TYPES = {
 }
 
 
-def encode(rows: pa.Table | pa.RecordBatch) -> pa.Buffer:
+def encode(rows: pa.Table) -> pa.Buffer:
     """Rows as COPY reads them. Needs no connection, so it can run on another thread."""
     sink = pa.BufferOutputStream()
-    csv.write_csv(rows, sink, csv.WriteOptions(include_header=False, batch_size=16384))
+    # Arrow writes stray bytes for a table whose first chunk is empty.
+    csv.write_csv(rows.combine_chunks(), sink, csv.WriteOptions(include_header=False, batch_size=16384))
     return sink.getvalue()
 
 
