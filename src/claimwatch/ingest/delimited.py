@@ -98,9 +98,10 @@ class Parser:
         plain = rb'(?:"(?:%s|"")*"|[^"\r\n%s]*)' % (inside, between)
         self.plain_csv = (rb"\A%s(?:[\r\n%s]%s)*\z" % (plain, between, plain)).decode()
         # A quote counts only at the start of a cell, though padding may come before it.
-        cell = rb' *+("(?:[^"]++|"")*+") *+|(?! *")([^\r\n%s]*+)' % between
-        self.cell = re.compile(rb"%s(?:%s)" % (between, cell))
-        self.record = re.compile(rb"((?:%s)(?:%s(?:%s))*+)(?:\r\n?|\n|\Z)" % (cell, between, cell))
+        quoted, bare = rb'"[^"]*(?:""[^"]*)*"', rb'(?! *")[^\r\n%s]*' % between
+        self.cell = re.compile(rb"%s(?: *(%s) *|(%s))" % (between, quoted, bare))
+        cell = rb"(?: *%s *|%s)" % (quoted, bare)
+        self.record = re.compile(rb"(%s(?:%s%s)*)(?:\r\n?|\n|\Z)" % (cell, between, cell))
 
     def take(self, data: bytes, *, is_last: bool) -> tuple[Batch, bytes]:
         """The whole records at the start of some bytes, and the bytes left over."""
@@ -180,6 +181,8 @@ class Parser:
                 cause = cause or (MORE_CELLS if len(cells) > width else FEWER_CELLS)
                 texts = [cell.decode(errors="replace").strip(' "') for cell in cells]
                 torn.append(Torn(self.records + len(sound) + len(torn) + 1, cause, texts))
+                if len(torn) > limits.HOPELESS_ROWS:
+                    raise Blocked(f"more than {limits.HOPELESS_ROWS:,} of its rows have {cause}")
             else:
                 sound.append(self.separator.join(cells))
         return b"\n".join(sound), torn, at

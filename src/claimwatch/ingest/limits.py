@@ -8,6 +8,8 @@ LINE_BYTES = 4 * MB
 COLUMNS = 2_000
 ID_LENGTH = 200
 ARCHIVE_MEMBERS = 10_000
+# Reading stops once this many rows are bad, if they are also most of those read.
+HOPELESS_ROWS = 250_000
 # Claims pack to about a tenth of their size. Small files may pack as well as they like.
 PACKING_RATIO = 200
 ANY_RATIO_BYTES = 64 * MB

@@ -21,7 +21,12 @@ DAMAGED = "it is not a Parquet file, or is cut off or damaged"
 
 def header(part: Part, layout: Layout) -> Header:
     with _opened(part) as file:
-        return layout.header(file.schema_arrow.names)
+        schema, names = file.schema_arrow, file.schema_arrow.names
+    found = layout.header(names)
+    for place in found.places.values():
+        if pa.types.is_nested(schema.field(place).type):
+            raise Blocked(f"{found.names[place]} holds lists or records, not single values")
+    return found
 
 
 def batches(part: Part, layout: Layout) -> Iterator[Batch]:
@@ -34,7 +39,7 @@ def batches(part: Part, layout: Layout) -> Iterator[Batch]:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         part.require_size(max(sum(group.total_byte_size for group in groups), file.metadata.num_rows))
         for rows in file.iter_batches(BATCH_ROWS, columns=list(names.values()), use_threads=False):
-            texts = {place: _as_text(rows[name], name, icd.get(place)) for place, name in names.items()}
+            texts = {place: _as_text(rows[name], icd.get(place)) for place, name in names.items()}
             width = sum(map(_longest, texts.values()))
             size += sum(pc.sum(pc.binary_length(t.dictionary).take(t.indices)).as_py() or 0 for t in texts.values())
             limits.require_size(size, size, part.max_unpacked_gb)
@@ -50,14 +55,18 @@ def batches(part: Part, layout: Layout) -> Iterator[Batch]:
 def _opened(part: Part, as_dictionaries: list[str] | None = None) -> Iterator[pq.ParquetFile]:
     with part.open() as stream:
         try:
-            yield pq.ParquetFile(stream, read_dictionary=as_dictionaries, buffer_size=1 << 16, pre_buffer=False)
+            yield pq.ParquetFile(
+                stream,
+                read_dictionary=as_dictionaries,
+                buffer_size=1 << 16,
+                pre_buffer=False,
+                page_checksum_verification=True,
+            )
         except (pa.ArrowException, OSError, ValueError, OverflowError, KeyError):
             raise Blocked(DAMAGED) from None
 
 
-def _as_text(column: pa.Array, name: str, icd_column: str | None) -> pa.DictionaryArray:
-    if pa.types.is_nested(column.type):
-        raise Blocked(f"{name} holds lists or records, not single values")
+def _as_text(column: pa.Array, icd_column: str | None) -> pa.DictionaryArray:
     encoded = column.dictionary_encode()
     values = encoded.dictionary
     if pa.types.is_floating(values.type) or pa.types.is_decimal(values.type) or pa.types.is_boolean(values.type):

@@ -68,7 +68,9 @@ class Part:
         with self.open() as stream:
             while block := stream.read(BLOCK_BYTES):
                 size += len(block)
-                self.require_size(size)
+                # A gzip states no size, so it is judged by how much of it has been unpacked so far.
+                packed = stream.fileobj.tell() if isinstance(stream, gzip.GzipFile) else self.packed  # type: ignore[union-attr]
+                limits.require_size(size, min(packed, self.packed), self.max_unpacked_gb)
                 content.update(block)
                 yield block
         self._content = content.hexdigest()

@@ -11,6 +11,8 @@ from types import ModuleType
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from claimwatch.errors import Blocked
+from claimwatch.ingest import limits
 from claimwatch.ingest.layout import Header, Layout
 from claimwatch.ingest.parts import Part
 from claimwatch.ingest.rows import Sorted, Sorter
@@ -85,6 +87,8 @@ def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[
             found = sorter.sort(batch)
             tally.header = batch.header
             tally.add(found, layout.table.amount)
+            if tally.rejected > max(limits.HOPELESS_ROWS, tally.loaded) and (fault := tally.fault(layout, settings)):
+                raise Blocked(f"reading stopped when {fault}")
             yield found
             if batch.lacks_line_end:
                 time.sleep(settings.settle_seconds)

@@ -5,7 +5,7 @@ import unicodedata
 
 BLANKS = frozenset({"", "na", "n/a", "null", "(null)", "nan", "nat", "none", "<na>", "\\n"})
 # A hyphen or a dot between digits, or before them at the start, is part of the value: 1-2 is not 12.
-DECORATION = re.compile(r"""[\s_"'\0]|(?<=[^\W\d])[-.]|[-.](?=[^\W\d])|\.0*$""")
+DECORATION = re.compile(r"""[\s_"']|(?<=[^\W\d])[-.]|[-.](?=[^\W\d])|\.0*$""")
 
 
 def plain(name: str) -> str:

@@ -1,0 +1,98 @@
+"""Building only what changed gives what a whole build gives, and no delivery changes what was known before it."""
+
+import shutil
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from claimwatch.core.build import build
+from claimwatch.ingest import ledger
+from claimwatch.sources import declared
+from claimwatch.warehouse.statements import execute
+from tests.plan import deliver, line, span
+
+DAYS = [None, "2024-02-01", "2024-03-01", "2024-04-01", "2024-05-01"]
+TABLES = "ledger.file, ledger.rejected_row, raw.medical_claim, raw.eligibility, core.build"
+
+
+def drawn_line(random, family):
+    odd = random.random() < 0.4
+    return line(
+        family + random.choice("ABC"),
+        start=random.choice(["2024-01-05", "2024-01-10", "2024-01-15"] * 9 + ["bad"]),
+        paid=random.choice([100, 80, -100, -20] if odd else [100]),
+        number=random.choice([1, 1, 2]),
+        paid_date=random.choice([None, "2024-01-20", "2024-03-01"]),
+        claim_frequency_code=random.choice([1, 7, 8]) if odd else 1,
+        original_claim_id=random.choice([None, *(family + name for name in "ABC")]) if odd else None,
+    )
+
+
+def steps(random):
+    """Deliveries in order, with now and then a change to an earlier one. Many families try many stories at once."""
+    lines = []
+    for number, newest in enumerate(DAYS):
+        for day in [newest, *random.sample(DAYS[: number + 1], random.randint(0, 1))]:
+            kept = [row for row in lines if random.random() < 0.8]
+            lines = kept + [drawn_line(random, str(random.randrange(40))) for _ in range(50)]
+            spans = [span(f"P{random.randrange(5)}", f"202{random.randrange(4)}-01-01") for _ in range(3)]
+            yield day, lines, spans, {"full": bool(day) and random.random() < 0.3, "suffix": random.choice(["", "_2"])}
+
+
+def core(db):
+    sql = "select claim::text from core.claim as claim union all select member::text from core.member as member"
+    return sorted(execute(db, sql).scalars())
+
+
+def known_before(db, day):
+    sql = """
+        select claim_id, known_on, fingerprint, case when replaced_on < :day then replaced_on end
+        from core.claim where known_on < :day order by 1, 2
+    """
+    return execute(db, sql, day=day).all()
+
+
+@pytest.fixture(scope="module")
+def site(new_site):
+    return new_site(ingest={"max_rejected_share": 1})
+
+
+def follow(site, random):
+    source = declared("claims", site.settings)
+    shutil.rmtree(site.inbox, ignore_errors=True)
+    with site.connect() as db:
+        execute(db, f"truncate {TABLES}, core.claim")
+
+        def build_both_ways():
+            build(db, source, site.settings)
+            db.commit()
+            by_changes = core(db)
+            execute(db, "delete from core.build")
+            build(db, source, site.settings)
+            assert by_changes == core(db)
+            db.rollback()
+
+        for day, lines, spans, options in steps(random):
+            earlier = known_before(db, day or date.min)
+            deliver(site, day, lines, spans, **options)
+            ledger.ingest(db, source, site.settings)
+            build_both_ways()
+            assert known_before(db, day or date.min) == earlier
+        paths = execute(db, "select path from ledger.file where status = 'loaded' order by path").scalars().all()
+        ledger.withdraw(db, "claims", random.choice(paths))
+        build_both_ways()
+
+
+@settings(max_examples=5)
+@given(random=st.randoms(use_true_random=True))
+def test_a_few_histories(site, random):
+    follow(site, random)
+
+
+@pytest.mark.slow
+@settings(max_examples=40)
+@given(random=st.randoms(use_true_random=True))
+def test_many_histories(site, random):
+    follow(site, random)
