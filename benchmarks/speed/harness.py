@@ -1,0 +1,140 @@
+"""A throwaway Postgres and generated inboxes, and timing of work in a process of its own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import date
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import psycopg2
+
+from claimwatch import pipeline
+from claimwatch.services.postgres import LocalPostgres
+from claimwatch.settings import Settings
+
+AS_OF = date(2025, 6, 8)
+# Loaded before the clock starts where a function is timed. A command's time includes its imports.
+IMPORTS = ("pandas", "pyarrow.csv", "great_expectations")
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    peak_mb: float = 0
+    """Of the client process; Postgres's own memory is not counted."""
+    result: Any = None
+
+
+@dataclass(frozen=True)
+class Line:
+    """One row of the results."""
+
+    work: str
+    ours: Timing
+    peer_name: str = ""
+    peer: Timing | None = None
+
+
+@dataclass(frozen=True)
+class Bench:
+    folder: Path
+    scale: float
+    seed: int
+    sources: list[str]
+
+    @property
+    def postgres(self) -> LocalPostgres:
+        return LocalPostgres(self.folder / "home")
+
+    def inbox(self, source: str, times: float = 1) -> Path:
+        """An inbox with one generated source, made on first use."""
+        out = self.folder / f"{source}-{times}"
+        if not out.exists():
+            options = ["--source", source, "--scale", self.scale * times, "--seed", self.seed, "--end", AS_OF]
+            self.claimwatch("generate", "--out", out, *options)
+        return out
+
+    def empty_database(self, name: str) -> str:
+        url = self.postgres.url(name, empty=True)
+        query(url, "checkpoint")  # so that nobody pays for the writes of the run before
+        return url
+
+    def warehouse(self) -> str:
+        """An empty warehouse, already migrated."""
+        url = self.empty_database("ours")
+        with pipeline.warehouse(url, Settings()):
+            return url
+
+    def environment(self, url: str = "", inbox: Path | None = None) -> dict[str, str]:
+        own = {"HOME": self.folder / "home", "DATABASE_URL": url, "INBOX": inbox or ""}
+        others = {name: value for name, value in os.environ.items() if not name.startswith("CLAIMWATCH_")}
+        return others | {f"CLAIMWATCH_{name}": str(value) for name, value in own.items()}
+
+    def claimwatch(self, *arguments: object, url: str = "", inbox: Path | None = None, **variables: str) -> Timing:
+        """Time the real command, from start to exit."""
+        command = [Path(sys.executable).with_name("claimwatch"), *arguments]
+        return process(command, env=self.environment(url, inbox) | variables, cwd=self.folder)
+
+
+@contextmanager
+def bench(scale: float, seed: int, sources: list[str]) -> Iterator[Bench]:
+    with tempfile.TemporaryDirectory(prefix="claimwatch-bench-") as folder:
+        made = Bench(Path(folder), scale, seed, sources)
+        try:
+            yield made
+        finally:
+            made.postgres.stop()
+            shutil.rmtree(made.postgres.folder.resolve(), ignore_errors=True)
+
+
+def process(command: list[Any], **options: Any) -> Timing:
+    """Wall time, peak memory and standard output of a command that must succeed."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        child = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, **options)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds, child.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if child.returncode:
+            raise RuntimeError(f"{command[:3]} failed:\n{errors.read()[-3000:]}")
+        return Timing(seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10), output.read())
+
+
+def timed(function: Callable[..., Any], *arguments: object, with_imports: bool = False) -> Timing:
+    """Time a function of text arguments in a new process; imports aside, unless it stands beside a command."""
+    preload = [] if with_imports else IMPORTS
+    call = [",".join(preload), function.__module__, function.__name__, *arguments]
+    whole = process([sys.executable, "-m", __name__, *call])
+    seconds, result = json.loads(whole.result.splitlines()[-1])
+    return Timing(whole.seconds if with_imports else seconds, whole.peak_mb, result)
+
+
+def query(url: str, sql: str) -> list[tuple[Any, ...]]:
+    with closing(psycopg2.connect(url)) as connection:
+        connection.autocommit = True
+        cursor = connection.cursor()
+        cursor.execute(sql)
+        return cursor.fetchall() if cursor.description else []
+
+
+def _run_function(preload: str, module: str, name: str, *arguments: str) -> None:
+    function = getattr(import_module(module), name)
+    for library in filter(None, preload.split(",")):
+        import_module(library)
+    start = time.perf_counter()
+    result = function(*arguments)
+    print(json.dumps([time.perf_counter() - start, result]))
+
+
+if __name__ == "__main__":
+    _run_function(*sys.argv[1:])

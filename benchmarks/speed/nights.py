@@ -1,0 +1,43 @@
+"""A plan's claims: the first run, a night that adds 1%, a full resend, and the views after a year of nights."""
+
+import shutil
+from collections.abc import Iterator
+from datetime import date
+
+from benchmarks.speed import views
+from benchmarks.speed.harness import Bench, Line, Timing, query
+from claimwatch import synthetic
+
+FIRST = date(2025, 6, 1)  # early in its month, so that the nights after it retrain nothing
+
+
+def lines(bench: Bench) -> Iterator[Line]:
+    inbox, url = bench.folder / "nights", bench.warehouse()
+    options = ["--scale", bench.scale, "--seed", bench.seed, "--end", FIRST, "--nights", 0]
+    bench.claimwatch("generate", "--out", inbox, "--source", "claims", *options)
+    sizes = [_megabytes(url)]
+
+    def run(as_of: date) -> Timing:
+        timing = bench.claimwatch("run", "--as-of", as_of, url=url, inbox=inbox)
+        sizes.append(_megabytes(url))
+        query(url, "vacuum analyze")  # as autovacuum would by the next night
+        return timing
+
+    def grown() -> str:
+        return f"stores {sizes[-1] - sizes[-2]:,.0f} MB"
+
+    first = run(FIRST)
+    yield Line(f"claims, first run ({grown()})", first)
+    for which in ("a night", "the next night"):
+        night = run(synthetic.add_night(inbox))
+        yield Line(f"claims, {which} that adds 1% ({grown()})", night, "our first run", first)
+    resend = run(synthetic.add_full_resend(inbox))
+    yield Line(f"claims, a full resend ({grown()})", resend, "our first run", first)
+    for arguments in (["status"], ["report"], ["export", "claim_anomaly", "--out", inbox / "claims.parquet"]):
+        yield Line(f"claims, `claimwatch {arguments[0]}`", bench.claimwatch(*arguments, url=url, inbox=inbox))
+    yield from views.lines(url)
+    shutil.rmtree(inbox)
+
+
+def _megabytes(url: str) -> float:
+    return query(url, "select pg_database_size(current_database())")[0][0] / 1e6
