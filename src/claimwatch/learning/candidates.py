@@ -23,11 +23,11 @@ Candidate = Callable[[int], Pipeline]
 
 TREES = {
     "eta": 0.06,
-    "max_depth": 4,
+    "max_depth": 5,
     "min_child_weight": 5,
     "lambda": 30,
     "subsample": 0.8,
-    "colsample_bytree": 0.4,
+    "colsample_bytree": 0.3,
     "max_bin": 32,
 }
 # The default updater races its threads, so it would give another model on each run.
@@ -72,7 +72,7 @@ CLASSIFIERS: dict[str, Candidate] = {
     "forest": encoded(_forest),
     "xgboost": encoded(lambda seed: BoostedClassifier(TREES, seed=seed)),
     "network": encoded(lambda seed: NetworkClassifier(seed=seed)),
-    "blend": encoded(lambda seed: BlendClassifier([_logistic(), BoostedClassifier(TREES, seed=seed)])),
+    "blend": encoded(lambda seed: BlendClassifier([_logistic(), BoostedClassifier(TREES, seed=seed)], (1, 3))),
     "balanced_logistic": encoded(lambda _: _logistic("balanced")),
     "balanced_forest": encoded(lambda seed: _forest(seed, "balanced")),
     "balanced_xgboost": encoded(lambda seed: BoostedClassifier(TREES, balanced=True, seed=seed)),

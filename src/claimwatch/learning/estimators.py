@@ -15,6 +15,8 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 WATCHED_SHARE = 0.15
 SURE = 1e-4
+# A fold fits on about half of the rows, and all of them bear a few more rounds.
+MORE_ROUNDS = 1.25
 
 
 def raw_score(estimator: Any, rows: Any) -> np.ndarray:
@@ -58,7 +60,7 @@ class Boosted(BaseEstimator):
         self,
         params: dict[str, Any] | None = None,
         rounds: int = 600,
-        patience: int | None = 25,
+        patience: int | None = 50,
         balanced: bool = False,
         seed: int = 0,
     ) -> None:
@@ -149,17 +151,18 @@ class Network(BaseEstimator):
 
 
 class Blend(BaseEstimator):
-    """The mean of its members' log-odds or predictions."""
+    """The weighted mean of its members' log-odds or predictions."""
 
-    def __init__(self, members: list[Any]) -> None:
+    def __init__(self, members: list[Any], weights: tuple[float, ...] | None = None) -> None:
         self.members = members
+        self.weights = weights
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         self.members_ = [clone(member).fit(matrix, outcome) for member in self.members]
         return self
 
     def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return np.mean([raw_score(member, matrix) for member in self.members_], axis=0)
+        return np.average([raw_score(member, matrix) for member in self.members_], axis=0, weights=self.weights)
 
 
 class BoostedClassifier(LogOddsClassifier, Boosted):
@@ -192,8 +195,9 @@ def settled(fitted: list[Any]) -> Any:
     It then needs no rows to watch, and its scores spread as theirs did, so their calibration suits it.
     """
     estimator = clone(fitted[0])
-    if isinstance(estimator, Boosted):
-        return estimator.set_params(rounds=round(np.mean([each.rounds_ for each in fitted])), patience=None)
+    if isinstance(estimator, Boosted) and estimator.patience is not None:
+        rounds = round(MORE_ROUNDS * np.mean([each.rounds_ for each in fitted]))
+        return estimator.set_params(rounds=min(rounds, estimator.rounds), patience=None)
     if isinstance(estimator, Blend):
         members = zip(*(each.members_ for each in fitted), strict=True)
         return estimator.set_params(members=[settled(list(member)) for member in members])

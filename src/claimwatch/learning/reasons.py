@@ -17,6 +17,8 @@ from claimwatch.learning.estimators import Blend, Boosted, Network
 REASONS = 3
 TOP_FEATURES = 20
 CELLS_AT_ONCE = 5_000_000
+CIRCUMSTANCE = "data: "
+"""Starts the name of a feature that describes the records, not the member. It is never given as a reason."""
 
 
 def reasons(pipeline: Pipeline, features: pd.DataFrame) -> list[str]:
@@ -48,6 +50,7 @@ def _reasons(pipeline: Pipeline, features: pd.DataFrame, sources: list[tuple[str
     # A blank, or the lack of something that most rows lack, is no reason that a reader can act on.
     speakable = matrix.astype(bool).toarray() & np.array([token != UNSPEAKABLE for _, token in sources])
     speakable[:, : numbers.shape[1]] |= np.nan_to_num(numbers) != 0
+    speakable[:, [name.startswith(CIRCUMSTANCE) for name, _ in sources]] = False
     strength = np.abs(effects) * speakable
     strength[effects * side < 0] *= 1e-9
     is_flag = [pd.api.types.is_bool_dtype(features[name]) for name in encoder.numbers_]
@@ -114,4 +117,4 @@ def _constant(estimator: DummyRegressor, matrix: sparse.csr_matrix) -> np.ndarra
 
 @contributions.register
 def _blend(estimator: Blend, matrix: sparse.csr_matrix) -> np.ndarray:
-    return np.mean([contributions(member, matrix) for member in estimator.members_], axis=0)
+    return np.average([contributions(member, matrix) for member in estimator.members_], 0, estimator.weights)

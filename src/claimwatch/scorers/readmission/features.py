@@ -9,6 +9,7 @@ from scipy import sparse
 from claimwatch import codes
 from claimwatch.core.planned import planned_codes, with_planning
 from claimwatch.core.stays import WINDOW_DAYS, assign_stays, days_between, join
+from claimwatch.learning.reasons import CIRCUMSTANCE
 from claimwatch.scorers.readmission.coded import charlson_index, code_sets, pairs
 from claimwatch.scorers.readmission.knowledge import Moments
 from claimwatch.scorers.readmission.notes import note_words
@@ -101,7 +102,7 @@ def _member(moments: Moments, asked: pd.DataFrame) -> pd.DataFrame:
             "age": age.clip(upper=OLDEST_AGE),
             "sex": member["sex"].astype("category"),
             # Tells a quiet year from one that went unseen.
-            "months of history": (enrolled * 12 // YEAR_DAYS).clip(0, 12),
+            f"{CIRCUMSTANCE}months of history": (enrolled * 12 // YEAR_DAYS).clip(0, 12),
         }
     )
 
@@ -114,7 +115,7 @@ def _stay(stay: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:
             UNPLANNED: ~stay["is_planned"] & (stay["admission_type"] != "elective"),
             "discharged to": stay["discharged_to"].astype("category"),
             "transfers within the stay": stay["admissions"] - 1,
-            "days from discharge to claim": asked["wait"].clip(upper=WINDOW_DAYS),
+            f"{CIRCUMSTANCE}days from discharge to claim": asked["wait"].clip(upper=WINDOW_DAYS),
         }
     )
 
