@@ -211,6 +211,10 @@ def test_lines_in_the_words_of_core(site):
     lines = [
         line("office", number=2, hcpcs_code="36415", diagnosis_code_1="E11.9", diagnosis_code_2="I10"),
         line("office", hcpcs_modifier_1="25", service_unit_quantity=2),
+        *(
+            line("rebilled", number=n, paid=paid, service_unit_quantity=paid / 100)
+            for n, paid in enumerate([100, -100, 100])
+        ),
         line("er", claim_type="institutional", bill_type_code="131", revenue_center_code="450", facility_npi="7"),
         line("old", start="2014-01-10", diagnosis_code_type=None, diagnosis_code_1="410.01", diagnosis_code_2="042"),
         admission("stay", end="2024-01-12", claim_end_date="2024-01-11", procedure_code_1="0270046")
@@ -225,6 +229,7 @@ def test_lines_in_the_words_of_core(site):
         ("er", "outpatient", "7", "10:I10", "99213", 1, True),
         ("office", "professional", "1000000001", "10:I10 10:E119", "99213 36415", 3, None),
         ("old", "professional", "1000000001", "9:41001 9:042", "99213", 1, None),
+        ("rebilled", "professional", "1000000001", "10:I10", "99213", 1, None),
         ("stay", "inpatient", "2000000001", "10:J189", None, 1, None),
     ]
     sql = "select to_date, procedures, admission_type, discharged_to from core.claim where claim_id = 'stay'"

@@ -63,6 +63,10 @@ CELLS = {
         **dict.fromkeys(
             ["1.96201E+14", "1,96201E+14"], "! an id that a spreadsheet turned into a number in scientific notation"
         ),
+        **dict.fromkeys(
+            ["1,356,042", "1.356.042", "1\N{NO-BREAK SPACE}356 042", "\N{FULLWIDTH DIGIT ONE}356042"], "1356042"
+        ),
+        "113.769": "! an id that a spreadsheet wrote with a thousands point",
         "9" * 201: "! not an id of at most 200 characters on one line",
         "NA": "! blank",
     },
@@ -121,6 +125,7 @@ def test_the_file_or_a_setting_settles_what_a_cell_leaves_open(column, header, c
     [
         ("claim_start_date", ["01/02/2024", "03/04/2024"], "ingest.date_format"),
         ("claim_start_date", ["01/02/2024", "25/01/2024", "01/25/2024"], "ingest.date_format"),
+        ("paid_amount", ["", "NULL"], "blank on every row"),
         ("paid_amount", ["1.234", "80"], "ingest.decimal_mark"),
         ("diagnosis_code_1", ["42", "35", "389", "4019"], "lost their leading zeros"),
     ],

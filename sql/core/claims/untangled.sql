@@ -47,6 +47,18 @@ newest as (
             as stands
     from keyed
     window same_line as (partition by counts_for, turn_on, claim_id, line_number, beside)
+),
+
+-- A negative line cancels one service of its code and amount.
+netted as (
+    select
+        *,
+        coalesce(paid_amount, 0) >= 0
+        and count(*) filter (where paid_amount < 0) over alike
+        < count(*) filter (where coalesce(paid_amount, 0) >= 0) over (alike order by turn, record) as is_uncancelled
+    from newest
+    where stands
+    window alike as (partition by counts_for, turn_on, service, abs(paid_amount))
 )
 
 select
@@ -54,7 +66,8 @@ select
     record,
     turn_on,
     action,
-    -- A reversed line and its reversal are no services, unless the claim has no others.
-    beside is null or not bool_or(beside is null) over (partition by counts_for, turn_on) as is_service
-from newest
-where stands;
+    is_uncancelled or (
+        not bool_or(is_uncancelled) over claim and (paid_amount > 0 or max(paid_amount) over claim < 0)
+    ) as is_service
+from netted
+window claim as (partition by counts_for, turn_on);

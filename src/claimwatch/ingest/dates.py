@@ -34,7 +34,7 @@ def _day(text: str, column: str, habits: Habits, is_birth: bool) -> datetime:
         return datetime(int(found[1]), int(found[2]), int(found[3]))
     if found := re.fullmatch(r"(\d\d?)\W(\d\d?)\W(\d{4})", text):
         return _day_and_month(int(found[1]), int(found[2]), int(found[3]), column, habits)
-    if re.fullmatch(r"\d{5}(\.\d+)?", text):
+    if re.fullmatch(r"(\d{5}|1[0-4]\d{4})(\.\d+)?", text):
         raise BadCell("a date that a spreadsheet turned into a number")
     if re.fullmatch(r"\d\d?\W(\d\d?|[A-Z]{3})\W\d\d", text):
         raise BadCell("a year of two digits" + ("" if is_birth else ", which needs ingest.date_format"))

@@ -69,7 +69,7 @@ class Part:
             while block := stream.read(BLOCK_BYTES):
                 size += len(block)
                 # A gzip states no size, so it is judged by how much of it has been unpacked so far.
-                packed = stream.fileobj.tell() if isinstance(stream, gzip.GzipFile) else self.packed  # type: ignore[union-attr]
+                packed = stream.fileobj.tell() if isinstance(stream, gzip.GzipFile) else self.packed
                 limits.require_size(size, min(packed, self.packed), self.max_unpacked_gb)
                 content.update(block)
                 yield block

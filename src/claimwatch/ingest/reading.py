@@ -17,6 +17,7 @@ from claimwatch.ingest.layout import Header, Layout
 from claimwatch.ingest.parts import Part
 from claimwatch.ingest.rows import Sorted, Sorter
 from claimwatch.settings.ingest import Ingest
+from claimwatch.sources.declaration import Table
 
 FORMATS = {"parquet": "parquet", "xlsx": "workbook"}
 
@@ -31,14 +32,16 @@ class Tally:
     skipped: int = 0
     amount_loaded: Decimal = Decimal(0)
     amount_rejected: Decimal = Decimal(0)
+    has_amounts: bool = False
     causes: Counter[str] = field(default_factory=Counter)
     first_records: dict[str, int] = field(default_factory=dict)
 
-    def add(self, rows: Sorted, amount: str) -> None:
+    def add(self, rows: Sorted, table: Table) -> None:
         self.loaded += rows.good.num_rows
         self.rejected += rows.rejected.num_rows
         self.skipped += rows.skipped
-        self.amount_loaded += dollars(rows.good, amount)
+        self.amount_loaded += dollars(rows.good, table.amount)
+        self.has_amounts = self.has_amounts or _has_amounts(rows.good, table)
         self.amount_rejected += dollars(rows.rejected, "amount")
         if rows.rejected.num_rows:
             groups = rows.rejected.group_by(["column_name", "cause"]).aggregate(
@@ -65,6 +68,8 @@ class Tally:
         read = self.loaded + self.rejected
         if not read + self.skipped and not layout.table.may_be_empty:
             return "it has a header and no rows"
+        if self.loaded and not self.has_amounts:
+            return f"{layout.table.amount} is blank on every row"
         if self.rejected <= max(settings.max_rejected_share * read, min(settings.rejected_floor, read / 2)):
             return None
         causes = "; ".join(self.explained(3))
@@ -86,7 +91,7 @@ def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[
         for batch in _format(part).batches(part, layout):
             found = sorter.sort(batch)
             tally.header = batch.header
-            tally.add(found, layout.table.amount)
+            tally.add(found, layout.table)
             if tally.rejected > max(limits.HOPELESS_ROWS, tally.loaded) and (fault := tally.fault(layout, settings)):
                 raise Blocked(f"reading stopped when {fault}")
             yield found
@@ -102,6 +107,13 @@ def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[
 
 def dollars(rows: pa.Table, column: str) -> Decimal:
     return (pc.sum(rows[column]).as_py() if column in rows.column_names else None) or Decimal(0)
+
+
+def _has_amounts(rows: pa.Table, table: Table) -> bool:
+    """Whether any row has its amount, or needs none."""
+    if not table.amount or rows[table.amount].null_count < rows.num_rows:
+        return True
+    return bool(table.void and table.void[0] in rows.column_names and table.void[1] in rows[table.void[0]].to_pylist())
 
 
 def _format(part: Part) -> ModuleType:

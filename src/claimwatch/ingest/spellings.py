@@ -19,6 +19,8 @@ YEARS = range(1800, 2300)
 # What databases and spreadsheets write where there is no date.
 NO_DATES = re.compile(r"0001-01-01|1753-01-01|1899-12-3[01]|1900-01-01|(2[3-9]|[3-9]\d)\d\d-.*")
 SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
+THOUSANDS = re.compile(r"[1-9]\d?\d?((,\d{3})+|( \d{3})+|(\.\d{3}){2,})")
+DASHES = re.compile("[\u2010-\u2015]")
 SHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|#+)")
 RANGE_AS_DATE = re.compile(r"\d+-[a-z]{3}(-\d+)?|[a-z]{3}-\d+|\d+[/.]\d+[/.]\d+|\d{4}-\d\d-\d\d.*|\d{5}", re.IGNORECASE)
 
@@ -27,7 +29,7 @@ def usual(column: Column) -> str:
     """A pattern for the cells that can be stored as they are, the words for a blank aside."""
     match column.kind:
         case Text():
-            return r"[^\pZ\s\x00'=]([^\x00]*[^\pZ\s\x00])?"
+            return r"\w([ -~]*[!-~])?"
         case Id():
             return rf"[\w-]{{1,{limits.ID_LENGTH}}}"
         case Code(pad_to=width) if width:
@@ -48,11 +50,11 @@ def usual(column: Column) -> str:
 def respell(cell: str, column: Column, header: str, habits: Habits) -> str | None:
     """The usual spelling of a cell, or None for a blank. Raises BadCell."""
     kind = column.kind
-    if isinstance(kind, Text):
-        return cell.replace("\0", "").strip() if bare(cell) else None
-    text = bare(cell if isinstance(kind, Id) else unicodedata.normalize("NFKC", cell))
-    if not text:
-        return None
+    text = bare(unicodedata.normalize("NFKC", cell))
+    if not text or isinstance(kind, Text):
+        return DASHES.sub("-", text) or None
+    if isinstance(kind, Id | Date) and THOUSANDS.fullmatch(text):
+        text = re.sub(r"\D", "", text)
     if SHEET_ERROR.fullmatch(text):
         raise BadCell("a spreadsheet's error value")
     match kind:
@@ -80,6 +82,8 @@ def respell(cell: str, column: Column, header: str, habits: Habits) -> str | Non
 def _id(text: str) -> str:
     if SCIENTIFIC.fullmatch(text):
         raise BadCell("an id that a spreadsheet turned into a number in scientific notation")
+    if re.fullmatch(r"[1-9]\d?\d?\.\d{3}", text):
+        raise BadCell("an id that a spreadsheet wrote with a thousands point")
     if len(text) > limits.ID_LENGTH or not text.isprintable():
         raise BadCell(f"not an id of at most {limits.ID_LENGTH} characters on one line")
     # A column of numbers with a blank in it comes out of pandas as 12.0.
