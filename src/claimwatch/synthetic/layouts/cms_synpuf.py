@@ -91,7 +91,8 @@ def _claims(rng: Generator, people: People, stays: np.ndarray) -> np.ndarray:
     claims["end"] = np.minimum(claims["end"], people.last_day)
 
     is_stay = claims["kind"] == Kind.STAY
-    total = np.minimum(np.maximum(np.rint(claims["paid"][is_stay].sum(axis=1) / 1000_00), 1) * 1000_00, MOST_PAID)
+    blurred = claims["paid"][is_stay].sum(axis=1) * rng.lognormal(0, 0.3, is_stay.sum())
+    total = np.clip(np.rint(blurred / 1000_00) * 1000_00, 1000_00, MOST_PAID)
     is_plain = claims["scheme"][is_stay] == NONE
     total[is_plain & chance(rng, 0.03, len(total))] = 0
     total[is_plain & chance(rng, 0.001, len(total))] = -200_00

@@ -20,7 +20,7 @@ from claimwatch.synthetic.simulation.vocabulary import NONE, diagnosis_codes, pr
 
 PATIENTS = 46_520
 DECADES = (0, 1, 4, 5, 11, 18, 22, 22, 14, 3)
-HOSPITAL = Hospitals(admissions=0.052, return_log_odds=-2.7, mortality=0.125, admit_everyone=True)
+HOSPITAL = Hospitals(admissions=0.055, return_log_odds=-2.7, mortality=0.145, admit_everyone=True)
 LOCATIONS = ("HOME", "HOME HEALTH CARE", "SNF", "LEFT AGAINST MEDICAL ADVI", "SHORT TERM HOSPITAL", "DEAD/EXPIRED")
 # The real file pads some categories with a space.
 CATEGORIES = {"Nursing/other": 41, "Radiology": 26, "Nursing": 11, "ECG": 10, "Physician ": 7, "Echo": 2.3}

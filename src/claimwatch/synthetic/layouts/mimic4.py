@@ -15,7 +15,7 @@ from claimwatch.synthetic.simulation.vocabulary import diagnosis_codes, procedur
 
 PATIENTS = 223_452
 DECADES = (0, 2, 12, 12, 13, 17, 18, 14, 9, 3)
-HOSPITAL = Hospitals(admissions=0.2, return_log_odds=-1.9, mortality=0.018, admit_everyone=True)
+HOSPITAL = Hospitals(admissions=0.2, return_log_odds=-2.05, mortality=0.018, admit_everyone=True)
 LOCATIONS = ("HOME", "HOME HEALTH CARE", "SKILLED NURSING FACILITY", "AGAINST ADVICE", "ACUTE HOSPITAL", "DIED")
 PLANNED = {"SURGICAL SAME DAY ADMISSION": 8, "ELECTIVE": 2.4}
 UNPLANNED = {

@@ -17,7 +17,7 @@ MOST_RETURNS = 5
 class Hospitals:
     admissions: float = 0.2
     """For each member and year, returns aside."""
-    return_log_odds: float = -2.6
+    return_log_odds: float = -2.65
     """Of a return within 30 days, after a middling stay."""
     mortality: float = 0.02
     admit_everyone: bool = False
@@ -59,7 +59,7 @@ def admit(
         illness = people.reasons(rng, member, in_role("admissions"))
     stays = blank(member, Kind.STAY, illness, start)
     severity = stays["severity"] = 0.3 * np.log(people.risk[member]) + rng.normal(0, 0.9, size)
-    stays["end"] += np.maximum(1, np.rint(trait("days")[illness] * rng.lognormal(0.25 * severity - 0.2, 0.35))).astype(
+    stays["end"] += np.maximum(1, np.rint(trait("days")[illness] * rng.lognormal(0.15 * severity - 0.15, 0.38))).astype(
         int
     )
     stays["operation"] = np.where(chance(rng, trait("operated")[illness], size), illness, NONE)
@@ -93,8 +93,8 @@ def _returns(rng: Generator, people: People, stays: np.ndarray, hospitals: Hospi
     log_odds = (
         hospitals.return_log_odds
         + trait("relapse")[stays["illness"]]
-        + 0.35 * np.log(people.risk[stays["member"]])
-        + 0.7 * stays["severity"]
+        + 0.15 * np.log(people.risk[stays["member"]])
+        + stays["severity"]
         + (stays["discharge"] == Discharge.AGAINST_ADVICE)
     )
     left = stays[chance(rng, logistic(log_odds), len(stays))]
