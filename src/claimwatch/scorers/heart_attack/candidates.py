@@ -40,8 +40,13 @@ class Thinned(Pipeline):
 
     def fit(self, features: pd.DataFrame, outcome: np.ndarray) -> Self:
         draw = np.random.default_rng(self.seed).random(len(outcome))
-        kept = (outcome > 0) | (draw * np.sum(outcome == 0) < OTHERS_AN_EVENT * outcome.sum())
+        kept = (outcome > 0) | (draw < kept_share(outcome))
         return super().fit(features[kept], outcome[kept])
+
+
+def kept_share(outcome: np.ndarray) -> float:
+    """The share of the rows with no event that training keeps."""
+    return min(1.0, OTHERS_AN_EVENT * float(outcome.sum() / np.sum(outcome == 0)))
 
 
 def _thinned(candidate: Candidate) -> Candidate:
