@@ -23,6 +23,7 @@ from claimwatch.settings import Settings
 
 FOLDS = 5
 DEATH_OR_HOSPICE = ["11", "13", "14", "19", "20", "21"]
+VISITS = ["number_outpatient", "number_inpatient", "number_emergency"]
 COUNTS = ["num_lab_procedures", "num_procedures", "num_medications", "number_outpatient", "number_inpatient"]
 CATEGORIES = [
     *("gender", "weight", "admission_type_id", "discharge_disposition_id", "admission_source_id", "payer_code"),
@@ -49,6 +50,8 @@ def own_features(rows: pd.DataFrame) -> pd.DataFrame:
         EMERGENCIES: rows["number_emergency"].astype(int),
         CHARLSON: charlson_index(diagnoses.named(codes.charlson_condition)),
         "number of diagnoses": rows["number_diagnoses"].astype(int),
+        "visits in the last year": rows[VISITS].astype(int).sum(axis=1),
+        "diabetes drugs": (drugs != "No").sum(axis=1),
         "principal diagnosis": principal.named(codes.diagnosis_group).tokens(),
         "diagnosis": diagnoses.named(codes.diagnosis_group).tokens(),
         "diagnosis chapter": diagnoses.named(codes.chapter).tokens(),
@@ -70,6 +73,7 @@ def earlier_features(rows: pd.DataFrame) -> pd.DataFrame:
         earlier_encounters=earlier,
         earlier_returns=sums["return"],
         change_in_stays=numbers["number_inpatient"] - last["number_inpatient"],
+        stays_unseen=numbers["number_inpatient"] - earlier,
         last_disposition=rows.groupby("patient_nbr")["discharge_disposition_id"].shift().astype("category"),
     )
 
@@ -82,7 +86,7 @@ def cross_validate(rows: pd.DataFrame, table: pd.DataFrame) -> dict[str, object]
     fold, predicted, chosen = member_group(patient, FOLDS, "benchmark"), np.empty(len(rows)), []
     for turn in range(FOLDS):
         others = fold != turn
-        trained = select(Examples(table[others], outcome[others], patient[others]), candidates, settings.seed)
+        trained = select(Examples(table, outcome, patient).take(others), candidates, settings.seed)
         predicted[~others] = trained.fitted.predict(table[~others])
         chosen.append(f"{trained.card['candidate']} ({trained.card['calibration_method']})")
     figures = metrics.classification(outcome, predicted, metrics.Aim().threshold(outcome, predicted), patient)

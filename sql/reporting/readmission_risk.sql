@@ -21,10 +21,16 @@ select
     risk.is_flagged,
     scores.days_left(risk.discharged_at, edition.data_date) as days_left,
     risk.days_to_return is not null as is_back,
-    risk.days_to_return
+    risk.days_to_return,
+    decision.decision,
+    decision.decided_by,
+    decision.decided_at,
+    decision.note as decision_note
 from scores.current as edition
 inner join scores.current_rank as place on edition.edition_id = place.edition_id
-inner join scores.readmission as risk on place.series_id = risk.series_id and place.slot = risk.slot;
+inner join scores.readmission as risk on place.series_id = risk.series_id and place.slot = risk.slot
+left join scores.decision as decision
+    on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'stay', risk.stay_id);
 
 -- The same for every published date.
 create or replace view reporting.readmission_risk_history as
@@ -43,13 +49,19 @@ select
     risk.is_flagged,
     scores.days_left(risk.discharged_at, edition.data_date) as days_left,
     risk.days_to_return is not null as is_back,
-    risk.days_to_return
+    risk.days_to_return,
+    decision.decision,
+    decision.decided_by,
+    decision.decided_at,
+    decision.note as decision_note
 from scores.published as edition
 inner join scores.readmission as risk
     on edition.series_id = risk.series_id and scores.is_in(edition.edition_id, risk.added_in, risk.removed_in)
 inner join
     scores.rank_block as place
     on edition.edition_id = place.edition_id and risk.slot / 256 = place.block
+left join scores.decision as decision
+    on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'stay', risk.stay_id)
 where not edition.is_superseded;
 
 comment on view reporting.readmission_risk is
@@ -84,6 +96,7 @@ comment on column reporting.readmission_risk.is_back is
 'Whether a next stay, planned or not, is already known to have begun within the 30 days.';
 comment on column reporting.readmission_risk.days_to_return is
 'Days from discharge to that next stay.';
+select scores.describe_decisions('reporting.readmission_risk');
 
 comment on view reporting.readmission_risk_history is 'The rows of readmission_risk on every published date.';
 do $$

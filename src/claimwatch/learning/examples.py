@@ -1,7 +1,7 @@
 """Training rows, in the one shape that all training takes."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,11 @@ class Examples:
     """The end of each row's outcome window. None, with predicted_on, where there is no calendar."""
     attrition: dict[str, int] = field(default_factory=dict)
     """How many rows were left after each step from the source's rows to these."""
+
+    def take(self, rows: np.ndarray) -> "Examples":
+        """Those of a mask."""
+        parts = {name: getattr(self, name) for name in ("features", "outcome", "member", "predicted_on", "closes_on")}
+        return replace(self, **{name: part[rows] for name, part in parts.items() if part is not None})
 
     def digest(self) -> str:
         """Names the rows, so that unchanged ones reuse their model."""

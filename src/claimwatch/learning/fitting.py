@@ -16,7 +16,7 @@ from claimwatch.learning.splits import member_draw
 def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndarray) -> dict[str, Pipeline]:
     """Fit on a mask of rows. Equal encoders are fitted once, and so is a candidate that a blend also holds."""
     assert examples.member is not None and examples.outcome is not None
-    order = np.flatnonzero(rows)[np.argsort(member_draw(examples.member[rows], "order"), kind="stable")]
+    order = in_member_order(examples.member, rows)
     features, outcome = examples.features.iloc[order], examples.outcome[order]
     done: dict[str, Any] = {}
 
@@ -40,6 +40,11 @@ def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndar
         encoder, matrix = done[encoding]
         fitted[name] = make_pipeline(encoder, fit(pipeline[-1], matrix, encoding))
     return fitted
+
+
+def in_member_order(member: pd.Series, rows: np.ndarray) -> np.ndarray:
+    """The places of a mask's rows, member by member, the members being shuffled."""
+    return np.flatnonzero(rows)[np.argsort(member_draw(member[rows], "order"), kind="stable")]
 
 
 def raw_scores(fitted: Mapping[str, Pipeline], features: pd.DataFrame) -> dict[str, np.ndarray]:

@@ -33,13 +33,20 @@ def reasons(pipeline: Pipeline, features: pd.DataFrame) -> list[str]:
 
 def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, float]]:
     """The features that move these rows' scores most, each with its share of all movement."""
-    matrix, sources = pipeline[0].transform(features), pipeline[0].sources()
-    effects = contributions(pipeline[-1], matrix)
-    movement = np.abs(effects - effects.mean(axis=0)).mean(axis=0)
+    sources = pipeline[0].sources()
     names = [f"{name}: {token}" if token else name for name, token in sources]
     speakable = [token != UNSPEAKABLE for _, token in sources]
-    shares = pd.Series(movement / (movement.sum() or 1), names)[speakable].nlargest(TOP_FEATURES)
+    shares = pd.Series(importances(pipeline[-1], pipeline[0].transform(features)), names)[speakable].nlargest(
+        TOP_FEATURES
+    )
     return [(name, round(float(share), 4)) for name, share in shares.items() if share > 0]
+
+
+def importances(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
+    """Each column's share of the differences that the columns make between these rows' scores."""
+    effects = contributions(estimator, matrix)
+    movement = np.abs(effects - effects.mean(axis=0)).mean(axis=0)
+    return movement / (movement.sum() or 1)
 
 
 def _reasons(pipeline: Pipeline, features: pd.DataFrame, sources: list[tuple[str, str | None]]) -> list[str]:

@@ -29,6 +29,7 @@ SHEET = Sheet(
 )
 SHOWN = ["stay_id", "member_id", "plan_member_id", "discharged_at", "days_to_return"]
 BASELINE = "LACE"
+IN_TIME = "known within the window, in time to act on"
 MONITORED_STAYS = 10_000
 LIMITS = [
     "The score is the chance of an unplanned return between the day that the stay became known and day 30.",
@@ -108,7 +109,7 @@ def _trainable(rows: pd.DataFrame, has_calendar: bool) -> tuple[pd.DataFrame, di
             # Of stays outside enrolment only those that returned have a label, which would raise the rate.
             "enrolled at discharge": rows["covered_until"].notna() | ~rows["has_enrolment"],
             "covered to the end of the window, or back": rows["readmitted"].notna(),
-            "known within the window, in time to act on": rows["wait"] <= WINDOW_DAYS,
+            IN_TIME: rows["wait"] <= WINDOW_DAYS,
             "not yet back when first known": ~(rows["days_to_return"].astype(float) < rows["wait"]),
         }
     left = pd.DataFrame(rules).cummin(axis=1)
