@@ -1,35 +1,107 @@
 """A default detector for any numeric table."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import IsolationForest
+from sklearn.metrics import pairwise_distances_chunked
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from claimwatch.outliers.mahalanobis import PCAMahalanobis
+from claimwatch.outliers.search import distinct
+
+TREES = 200
+# A neighbourhood this wide is as well measured on a sample, and reaches past a cluster of outliers.
+SAMPLE, NEIGHBOURHOOD = 1500, 0.05
+CORE = 0.8
 
 
 class OutlierEnsemble(BaseEstimator):
-    """The mean of several detectors' standardised scores."""
+    """The mean of five standardised scores, none of which depends on the columns' units.
 
-    def __init__(self, random_state: int = 0) -> None:
+    They are an isolation forest; a robust Mahalanobis distance; and the distance to the nearest 5% of rows, with
+    columns scaled by range, by standard deviation, and by range among the rows that the forest finds ordinary.
+    """
+
+    def __init__(self, random_state: int | None = 0) -> None:
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         rows = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
-        self.forest_ = IsolationForest(random_state=self.random_state).fit(rows)
-        self.pca_ = PCAMahalanobis(variance=1).fit(rows)
+        self.scaler_ = MinMaxScaler().fit(rows)
+        rows = self.scaler_.transform(rows)
+        self.forest_ = IsolationForest(n_estimators=TREES, random_state=self.random_state).fit(rows)
+        sample = rows[check_random_state(self.random_state).permutation(len(rows))[:SAMPLE]]
+        ordinary = sample[_lowest(-self.forest_.score_samples(sample))]
+        ones, deviations = np.ones(rows.shape[1]), StandardScaler().fit(rows).scale_
+        self.distances_: list[RobustDistance | WideDistance] = [
+            RobustDistance.fit(sample, deviations),
+            WideDistance(sample, ones),
+            WideDistance(sample, deviations),
+            WideDistance(ordinary, ones),
+        ]
         each = self._each(rows)
-        self.centre_, self.spread_ = each.mean(axis=0), each.std(axis=0) + 1e-12
-        self.scores_ = self.anomaly_score(X)
+        standard = StandardScaler().fit(each)
+        self.centre_, self.spread_ = standard.mean_, standard.scale_
+        self.scores_ = self._mix(each)
         return self
 
     def anomaly_score(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
-        return ((self._each(rows) - self.centre_) / self.spread_).mean(axis=1)
+        return self._mix(self._each(self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))))
 
     def _each(self, rows: np.ndarray) -> np.ndarray:
-        return np.c_[-self.forest_.score_samples(rows), self.pca_.anomaly_score(rows)]
+        rows, inverse = distinct(rows)
+        return np.column_stack([-self.forest_.score_samples(rows), *(part(rows) for part in self.distances_)])[inverse]
+
+    def _mix(self, each: np.ndarray) -> np.ndarray:
+        return ((each - self.centre_) / self.spread_).mean(axis=1)
+
+
+@dataclass(frozen=True)
+class WideDistance:
+    """The mean distance to the nearest rows. The very nearest is left out, as it may be the row itself."""
+
+    sample: np.ndarray
+    scale: np.ndarray
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        count = min(max(round(NEIGHBOURHOOD * len(self.sample)), 3) + 1, len(self.sample))
+
+        def mean_of_nearest(distances: np.ndarray, _: int) -> np.ndarray:
+            nearest = np.partition(distances, count - 1, axis=1)[:, :count]
+            return (nearest.sum(axis=1) - nearest.min(axis=1)) / count
+
+        scaled = rows / self.scale, self.sample / self.scale
+        return np.concatenate([*pairwise_distances_chunked(*scaled, reduce_func=mean_of_nearest, working_memory=16)])
+
+
+@dataclass(frozen=True)
+class RobustDistance:
+    """Mahalanobis distance from the core of the rows, found by concentration steps.
+
+    scikit-learn's MinCovDet fails on a core with no variance in some direction, which binary columns often give.
+    """
+
+    centre: np.ndarray
+    whitening: np.ndarray
+
+    @classmethod
+    def fit(cls, rows: np.ndarray, deviations: np.ndarray) -> "RobustDistance":
+        floor = 0.05 * np.cov(rows.T, bias=True) + np.diag(1e-6 * deviations**2)
+        core = rows
+        for _ in range(10):
+            found = cls(core.mean(axis=0), np.linalg.inv(np.linalg.cholesky(np.cov(core.T, bias=True) + floor)).T)
+            core = rows[_lowest(found(rows))]
+        return found
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return np.linalg.norm((rows - self.centre) @ self.whitening, axis=1)
+
+
+def _lowest(scores: np.ndarray) -> np.ndarray:
+    return scores <= np.quantile(scores, CORE, method="higher")
