@@ -14,8 +14,9 @@ from claimwatch.scorers.claim_anomaly.tokens import FOLDS, Batch
 # noisy amounts much, so the log of the amount is regressed both ways; the third regression is of the amount
 # itself, since the services on a claim add up.
 SHRINKAGE = (2.0, 40.0, 10.0)
-# Amounts are compared as logs after adding this share of their median, so that $3 for $1 is no finding.
-OFFSET = 0.25
+# Amounts are compared as logs after adding this multiple of their median, so that $3 for $1 is no finding.
+# Errors in a stay add days more than they multiply them.
+OFFSETS = {"paid_amount": 0.5, "days": 2.0, "units": 0.5}
 LEAST_SPREAD = 0.05
 FEWEST_A_HALF = 50
 
@@ -50,7 +51,8 @@ class Effects:
     def features(self, batch: Batch) -> list[np.ndarray]:
         """The regressions' answers; how many codes each claim has; and how well its rarest ones are known."""
         size = len(batch.claims)
-        columns = list((batch.times(self.weights) + self.means[batch.fold]).T)
+        *columns, plain = (batch.times(self.weights) + self.means[batch.fold]).T
+        columns.append(np.log1p(plain.clip(0)))
         for name, codes in batch.fields.items():
             if name in ("other_diagnoses", "procedures", "services"):
                 columns.append(np.bincount(codes.claim, minlength=size))
@@ -68,6 +70,8 @@ class Amount:
     column: str
     given: tuple[str, ...]
     offset: float
+    lowest: float
+    """No expected level is below nearly all that were seen."""
     effects: Effects
     lead: int
     """The regression that the trees start from."""
@@ -86,11 +90,11 @@ class Amount:
         # A same-day stay is a stay, but a denied or reversed claim says nothing about prices.
         rows = value >= 0 if column == "days" else value > 0
         value, fold = value[rows], batch.fold[rows]
-        offset = OFFSET * float(np.median(value[value > 0]))
-        level, plain = np.log(value + offset), np.minimum(value, np.quantile(value, 0.999)) / value.mean()
+        offset = OFFSETS[column] * float(np.median(value[value > 0]))
+        level, plain = np.log1p(value / offset), np.minimum(value, np.quantile(value, 0.999)) / offset
         effects = Effects.fit(batch.design[rows], np.c_[level, level, plain], fold)
         features = _features(batch, given, effects)[rows]
-        lead = int(np.abs(features[:, :2] - level[:, None]).mean(axis=0).argmin())
+        lead = int(np.abs(features[:, : len(SHRINKAGE)] - level[:, None]).mean(axis=0).argmin())
         error = level - features[:, lead]
         huber = {"objective": "reg:pseudohubererror", "huber_slope": 0.5, "max_delta_step": 1}
         correction = CrossFitted.fit(features, error, np.ones(len(error)), fold, **huber)
@@ -99,19 +103,24 @@ class Amount:
         size = np.minimum(np.abs(error), np.quantile(np.abs(error), 0.995)) + LEAST_SPREAD
         spread = CrossFitted.fit(features, size, np.where(error > 0, 1, 0.01), fold, objective="reg:gamma")
         rarity = Rarity.of(error / spread.predict(features, fold))
-        return cls(column, given, offset, effects, lead, correction, spread, rarity)
+        return cls(column, given, offset, float(np.quantile(level, 0.01)), effects, lead, correction, spread, rarity)
 
     def assess(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         """The expected amount, and one in how many claims exceeds its own by as much."""
         features = _features(batch, self.given, self.effects)
-        level = features[:, self.lead] + self.correction.predict(features, batch.fold)
-        error = np.log(batch.claims[self.column].to_numpy(float).clip(0) + self.offset) - level
+        level = np.maximum(features[:, self.lead] + self.correction.predict(features, batch.fold), self.lowest)
+        error = np.log1p(batch.claims[self.column].to_numpy(float).clip(0) / self.offset) - level
+        expected = np.expm1(level) * self.offset
         rarity = self.rarity(error / self.spread.predict(features, batch.fold))
         # Where amounts hardly vary a trifle is rare, so an excess counts in full only from twice the expected.
-        odds = 10 ** rarity.clip(max=100) * (error / np.log(2)).clip(0, 1) ** 2
-        return (np.exp(level) - self.offset).clip(0), odds
+        odds = (
+            10 ** rarity.clip(max=100) * (error / np.log1p(expected / (expected + self.offset) + 0.05)).clip(0, 1) ** 2
+        )
+        return expected, odds
 
 
 def _features(batch: Batch, given: tuple[str, ...], effects: Effects) -> np.ndarray:
-    columns = [*effects.features(batch), *(batch.claims[name].to_numpy(float) for name in given)]
+    # A claim that was not paid is no cheap claim.
+    claims = batch.claims.assign(paid_amount=lambda rows: rows["paid_amount"].where(rows["paid_amount"] > 0))
+    columns = [*effects.features(batch), *(claims[name].to_numpy(float) for name in given)]
     return np.column_stack(columns).astype(np.float32)

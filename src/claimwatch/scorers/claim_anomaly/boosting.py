@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xgboost
 
-SHAPE = {"max_depth": 4, "eta": 0.15, "min_child_weight": 20, "max_bin": 128}
+SHAPE = {"max_depth": 3, "eta": 0.15, "min_child_weight": 30, "max_bin": 128}
 ROUNDS = 40
 
 

@@ -6,7 +6,6 @@ code that is merely rare is none.
 """
 
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -23,7 +22,11 @@ FEWEST_CLAIMS_A_CODE = 3
 COMPANY = ("principal_diagnosis", "drg", "procedures", "services")
 EPOCHS, STEPS_AN_EPOCH, STEP, DAMPING = 3, 25, 0.6, 10.0
 TEMPERS = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
-STRAY_SHARES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
+# Some right codes have nothing to do with the rest of their claim, which bounds how sure a misfit can be.
+STRAY_SHARE = 0.001
+DOUBT = 0.2
+# A misfit counts in full only from these odds, so that fields that tell nothing add nothing.
+CLEAR_ODDS = 10
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,8 @@ class CodeFit:
     """For each token its family, or -1 if too little is known of it."""
     shares: np.ndarray
     weights: np.ndarray
-    stray_share: float
-    """The share of codes that have nothing to do with their claim. It bounds how sure a misfit can be."""
+    doubts: np.ndarray
+    """For each token, the chance that it was put in the wrong family. It keeps a rare code from seeming wrong."""
 
     @classmethod
     def fit(cls, batch: Batch, field: str, seed: int) -> "CodeFit":
@@ -45,33 +48,29 @@ class CodeFit:
         wanted = sparse.coo_array((np.ones(known.sum(), np.float32), (codes.claim[known], family[known])), shape)
         shares = ((wanted.sum(axis=0) + 1) / (wanted.sum() + shape[1])).astype(np.float32)
         weights = _regress(batch.design - batch.counts(field), wanted.toarray(), shares, batch.fold, seed)
-        temper, stray_share = _calibration(batch.times(weights), shares, codes.claim[known], family[known])
-        return cls(field, families, shares, weights * temper, stray_share)
+        # Many codes that say the same thing make the regression too sure, so it is tempered on held-out claims.
+        logits, entries = batch.times(weights), (codes.claim[known], family[known])
+        temper = max(TEMPERS, key=lambda factor: np.log(_lift(logits * factor, shares, *entries)).sum())
+        return cls(field, families, shares, weights * temper, DOUBT / (1 + batch.counts(field).sum(axis=0)))
 
     def assess(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         """For each claim, how many times as likely its worst code is by chance as by its company; and that code."""
         codes, size = batch.fields[self.field], len(batch.claims)
         family = _family(codes, self.families)
         lift = _lift(batch.times(self.weights), self.shares, codes.claim, family)
-        odds = np.where(family >= 0, 1 / (lift * (1 - self.stray_share) + self.stray_share), 1)
+        odds = np.where(family >= 0, 1 / (lift + self.doubts[codes.tokens[-1]][codes.code]), 1)
         # A claim with many codes has many chances to hold an odd one.
         odds /= np.bincount(codes.claim)[codes.claim]
         worst, code = np.zeros(size), np.full(size, None)
         np.maximum.at(worst, codes.claim, odds)
         is_worst = odds == worst[codes.claim]
         code[codes.claim[is_worst]] = codes.texts[codes.code[is_worst]]
-        return worst, code
+        return worst * np.minimum(worst / CLEAR_ODDS, 1), code
 
 
 def _lift(logits: np.ndarray, shares: np.ndarray, claim: np.ndarray, family: np.ndarray) -> np.ndarray:
     """How many times as likely each entry's family is on its claim as on any."""
-    return softmax(logits + np.log(shares), axis=1)[claim, family] / shares[family]
-
-
-def _calibration(logits: np.ndarray, shares: np.ndarray, claim: np.ndarray, family: np.ndarray) -> tuple[float, float]:
-    """The factor on the weights and the share of strays under which the held-out codes are likeliest."""
-    lifts = {temper: _lift(logits * temper, shares, claim, family) for temper in TEMPERS}
-    return max(product(TEMPERS, STRAY_SHARES), key=lambda c: np.log(lifts[c[0]] * (1 - c[1]) + c[1]).sum())
+    return softmax(logits + np.log(shares), axis=1)[claim, family] / shares[family] + STRAY_SHARE
 
 
 def _family(codes: Codes, families: np.ndarray) -> np.ndarray:

@@ -18,9 +18,9 @@ AMOUNTS = {
 }
 # What a misfit in each field counts for, where an amount as unlikely counts 1.
 MISFITS = {
-    "drg": 10.0,
-    "principal_diagnosis": 1.0,
-    "procedures": 1.0,
+    "drg": 30.0,
+    "principal_diagnosis": 2.0,
+    "procedures": 4.0,
     "services": 3.0,
     "modifiers": 1.0,
     "sex": 10.0,

@@ -1,5 +1,6 @@
 """Codes in words."""
 
+import re
 from collections.abc import Mapping
 
 from claimwatch import codes
@@ -26,5 +27,7 @@ def name(field: str, code: str, dictionary: Dictionary) -> str:
     words = description(field, code, dictionary)
     if not words:
         return f"{NOUNS[field]} {code.rpartition(':')[2]}"
-    # Semicolons separate reasons.
-    return (words[0].lower() + words[1:] if words[1:2].islower() else words).replace(";", ",")
+    # A diagnosis may hold a surname, but ICD-10's procedures capitalise every word.
+    capitals = r"\b[A-Z](?=[a-z])" if field == "procedures" else r"^[A-Z](?=[a-z])"
+    lowered = re.sub(capitals, lambda found: found[0].lower(), words)
+    return lowered.replace(";", ",")  # semicolons separate reasons

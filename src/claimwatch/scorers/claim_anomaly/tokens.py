@@ -23,6 +23,13 @@ LEVELS = {
     "sex": (WHOLE,),
     "age_group": (WHOLE,),
     "stay_band": (WHOLE,),
+    "anatomy": (WHOLE,),
+}
+# Diagnoses of one sex's organs, and of pregnancy. Pooled, they teach what each is too rare to; whether they
+# go with the member's sex is still learnt from the source.
+ANATOMY = {
+    "female": r"\b(9:(179|18[0-4]|21[89]|22[01]|61[4-9]|6[2-7]|V2[2-478])|10:(C5[1-8]|D2[5-8]|N[78]|N9[0-8]|O|Z3[3-79A]))",
+    "male": r"\b(9:(18[5-7]|222|60[0-8])|10:(C6[0-3]|D29|N4|N5[0-3]))",
 }
 OTHER_DIAGNOSIS_WEIGHT = 0.4
 NO_PROCEDURE = "-"
@@ -84,7 +91,7 @@ class Vocabulary:
     @classmethod
     def of(cls, claims: pd.DataFrame) -> "Vocabulary":
         texts = {name: _entries(claims, name)[2] for name in LEVELS}
-        fields = tuple(name for name in LEVELS if len(texts[name]) > 1)
+        fields = tuple(name for name in LEVELS if set(texts[name].to_pylist()) - {NO_PROCEDURE})
         words = {
             word for name in fields for length in LEVELS[name] for word in _words(name, texts[name], length).to_pylist()
         }
@@ -111,6 +118,10 @@ def _entries(claims: pd.DataFrame, field: str) -> tuple[np.ndarray, np.ndarray, 
 
 
 def _text(claims: pd.DataFrame, field: str) -> pa.Array:
+    if field == "anatomy":
+        diagnoses = _text(claims, "diagnoses")
+        matches = pc.make_struct(*(pc.match_substring_regex(diagnoses, codes) for codes in ANATOMY.values()))
+        return pc.case_when(matches, *ANATOMY)
     if field == "age_group":
         column = claims["age_band"].fillna(claims["age"] // 10 * 10)
     else:
