@@ -21,10 +21,15 @@ select
     claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
     claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
     claim.knn_density_percentile, claim.lof_percentile, claim.ensemble_percentile,
-    claim.claim_version
+    claim.claim_version,
+    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
 from scores.current as edition
 inner join scores.current_rank as place on edition.edition_id = place.edition_id
-inner join scores.claim as claim on place.series_id = claim.series_id and place.slot = claim.slot;
+inner join scores.claim as claim on place.series_id = claim.series_id and place.slot = claim.slot
+left join scores.decision as decision
+    on
+        (decision.source, decision.subject, decision.subject_id, decision.claim_version)
+        = (edition.source, 'claim', claim.claim_id, claim.claim_version);
 
 -- The same for every published date.
 create or replace view reporting.claim_anomaly_history as
@@ -49,17 +54,22 @@ select
     claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
     claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
     claim.knn_density_percentile, claim.lof_percentile, claim.ensemble_percentile,
-    claim.claim_version
+    claim.claim_version,
+    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
 from scores.published as edition
 inner join scores.claim as claim
     on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
 inner join scores.rank_block as place on edition.edition_id = place.edition_id and claim.slot / 256 = place.block
+left join scores.decision as decision
+    on
+        (decision.source, decision.subject, decision.subject_id, decision.claim_version)
+        = (edition.source, 'claim', claim.claim_id, claim.claim_version)
 where not edition.is_superseded;
 
 -- One row for each undecided flag that was first raised, on this version of its claim, in the last seven days.
 create or replace view reporting.claim_new_flag as
 select * from reporting.claim_anomaly
-where is_flagged and scores.first_flagged_on(source, claim_id, claim_version) > as_of - 7;
+where is_flagged and decision is null and scores.first_flagged_on(source, claim_id, claim_version) > as_of - 7;
 
 comment on view reporting.claim_anomaly is
 'One row for each live claim, with how much it stands out and why. A flag is a lead, not a finding.';
@@ -105,6 +115,7 @@ begin
         loop
             execute format('comment on column reporting.%I.%I is %L', view_name, described.column1, described.column2);
         end loop;
+        perform scores.describe_decisions('reporting.' || view_name);
     end loop;
 end
 $$;

@@ -11,10 +11,13 @@ select
     provider.paid_amount,
     provider.excess_amount,
     provider.score,
-    place.rank
+    place.rank,
+    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
 from scores.current as edition
 inner join scores.current_rank as place on edition.edition_id = place.edition_id
-inner join scores.provider as provider on place.series_id = provider.series_id and place.slot = provider.slot;
+inner join scores.provider as provider on place.series_id = provider.series_id and place.slot = provider.slot
+left join scores.decision as decision
+    on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'provider', provider.provider_id);
 
 comment on view reporting.provider_anomaly is 'One row for each provider, ranked by its flags against its peers''.';
 comment on column reporting.provider_anomaly.source is 'The family of files that the claims came from.';
@@ -30,3 +33,4 @@ comment on column reporting.provider_anomaly.excess_amount is 'Dollars at stake 
 comment on column reporting.provider_anomaly.score is
 'Flags over expected flags, shrunk towards 1 where there are few claims. 3 is three times the peers'' rate.';
 comment on column reporting.provider_anomaly.rank is '1 is the highest score in the source. Ties go by provider id.';
+select scores.describe_decisions('reporting.provider_anomaly');
