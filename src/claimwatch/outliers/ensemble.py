@@ -21,7 +21,7 @@ CORE = 0.8
 
 
 class OutlierEnsemble(BaseEstimator):
-    """The mean of five standardised scores, none of which depends on the columns' units.
+    """A mix of five standardised scores, none of which depends on the columns' units.
 
     They are an isolation forest; a robust Mahalanobis distance; and the distance to the nearest 5% of rows, with
     columns scaled by range, by standard deviation, and by range among the rows that the forest finds ordinary.
@@ -59,7 +59,9 @@ class OutlierEnsemble(BaseEstimator):
         return np.column_stack([-self.forest_.score_samples(rows), *(part(rows) for part in self.distances_)])[inverse]
 
     def _mix(self, each: np.ndarray) -> np.ndarray:
-        return ((each - self.centre_) / self.spread_).mean(axis=1)
+        standard = (each - self.centre_) / self.spread_
+        # The highest counts extra, or a row that only one of them can see would be outvoted.
+        return (2 * standard.mean(axis=1) + standard.max(axis=1)) / 3
 
 
 @dataclass(frozen=True)
