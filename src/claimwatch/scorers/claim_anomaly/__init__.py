@@ -12,7 +12,7 @@ from claimwatch.history.sheet import Sheet
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.registry import Model
 from claimwatch.scorers.claim_anomaly.card import card
-from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims
+from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims, features
 from claimwatch.scorers.claim_anomaly.judge import Panel
 from claimwatch.scorers.claim_anomaly.providers import against_peers
 from claimwatch.scorers.claim_anomaly.worklist import worklist
@@ -41,19 +41,19 @@ def examples(snapshot: Snapshot) -> ClaimExamples:
     claims = live.sample(snapshot.settings.claim_anomaly.training_claims)
     if claims.empty:
         raise TooLittleData("there is no claim to learn from")
-    return ClaimExamples(claims, dictionary=live.dictionary())
+    return ClaimExamples(features(claims).dropna(axis=1, how="all"), claims=claims, dictionary=live.dictionary())
 
 
 def recent_features(snapshot: Snapshot) -> pd.DataFrame:
     since = snapshot.data_date and snapshot.data_date - timedelta(days=RECENT_DAYS)
-    return LiveClaims(snapshot).sample(RECENT_CLAIMS, since)
+    return features(LiveClaims(snapshot).sample(RECENT_CLAIMS, since))
 
 
 def fit(examples: ClaimExamples, settings: Settings) -> Trained:
-    panel = Panel.fit(examples.features, examples.dictionary, settings.claim_anomaly, settings.seed)
-    sample = examples.features.iloc[:: len(examples.features) // RECENT_CLAIMS + 1]
+    panel = Panel.fit(examples.claims, examples.dictionary, settings.claim_anomaly, settings.seed)
+    sample = examples.claims.iloc[:: len(examples.claims) // RECENT_CLAIMS + 1]
     assessed = pd.concat([sample, panel.assess(sample)], axis=1)
-    return Trained(panel, card(panel, examples.features, assessed, settings.claim_anomaly))
+    return Trained(panel, card(panel, examples.features, assessed, settings.claim_anomaly), assessed[["score"]])
 
 
 def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:

@@ -16,7 +16,7 @@ LIMITS = [
 ]
 
 
-def card(panel: Panel, claims: pd.DataFrame, assessed: pd.DataFrame, settings: ClaimAnomaly) -> dict[str, Any]:
+def card(panel: Panel, features: pd.DataFrame, assessed: pd.DataFrame, settings: ClaimAnomaly) -> dict[str, Any]:
     """`assessed` is some of the training claims, with the panel's findings."""
     simple = [kind for kind, judge in panel.judges.items() if judge.detector == BASELINE]
     too_few = f"too few claims or members for a model, which needs {FEWEST_CLAIMS} claims of a type"
@@ -36,10 +36,10 @@ def card(panel: Panel, claims: pd.DataFrame, assessed: pd.DataFrame, settings: C
     return {
         "candidate": candidate,
         "why": why,
-        "rows": len(claims),
+        "rows": len(features),
         "events": None,
-        "features": [name for name in claims.drop(columns="draw") if claims[name].notna().any()],
-        "attrition": {"claims chosen to train on": len(claims)},
+        "features": list(features),
+        "attrition": {"claims chosen to train on": len(features)},
         "metrics": {candidate: metrics},
         "limits": LIMITS,
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -20,10 +21,22 @@ LONGEST_LIST = 500_000
 
 @dataclass(frozen=True)
 class ClaimExamples(Examples):
+    """The detectors learn from `claims`; `features` sums them up for the checks and for drift."""
+
+    claims: pd.DataFrame = field(default_factory=pd.DataFrame)
     dictionary: Dictionary = field(default_factory=dict)
 
     def digest(self) -> str:
-        return digest(super().digest(), list(self.dictionary.items()))
+        return digest(Examples(self.claims).digest(), list(self.dictionary.items()))
+
+
+def features(claims: pd.DataFrame) -> pd.DataFrame:
+    numbers = {"paid_amount": "payment", "days": "days", "units": "units", "age": "age"}
+    bands = {"age_band": "age band", "stay_band": "stay band"}
+    categories = {"claim_type": "claim type", "sex": "sex", "drg": "DRG", "principal_diagnosis": "principal diagnosis"}
+    lists = {name: claims[name].str.replace(" ", "|") for name in ("diagnoses", "procedures", "services", "modifiers")}
+    named = numbers | bands | categories
+    return claims[list(named)].astype(dict.fromkeys(categories, "category")).rename(columns=named).assign(**lists)
 
 
 @dataclass(frozen=True)
@@ -36,23 +49,23 @@ class LiveClaims:
         rows = execute(self.snapshot.db, "claim_anomaly/names.sql", **self.snapshot.params)
         return {(row.field, row.code): row.description for row in rows}
 
-    def sample(self, most: int, since: object = None) -> pd.DataFrame:
-        """The features of about `most` claims of each type, served on or after a date if one is given."""
+    def sample(self, most: int, since: date | None = None) -> pd.DataFrame:
+        """About `most` claims of each type, served on or after a date if one is given."""
         params = {"most": most, "since": since, "seed": self.snapshot.settings.seed}
         return self.snapshot.read("claim_anomaly/sample.sql", claims=self._query(), **params)
 
-    def fingerprints(self) -> np.ndarray:
-        return self.snapshot.read("select fingerprint from (:claims) as claim", claims=self._query())[
-            "fingerprint"
-        ].to_numpy()
+    def fingerprints(self, claim_ids: list[str] | None = None) -> np.ndarray:
+        """Those of the named claims, or of all."""
+        sql = "select fingerprint from (:claims) as claim where :ids is null or claim_id = any(cast(:ids as text[]))"
+        return self.snapshot.read(sql, claims=self._query(), ids=claim_ids)["fingerprint"].to_numpy()
 
-    def batches(self, fingerprints: np.ndarray, column: str = "fingerprint") -> Iterator[pd.DataFrame]:
-        """The claims with these fingerprints, or these versions, in bounded memory."""
+    def batches(self, fingerprints: np.ndarray) -> Iterator[pd.DataFrame]:
+        """The claims with these fingerprints, in bounded memory."""
         listed = integers(fingerprints) if len(fingerprints) <= LONGEST_LIST else None
-        sql = f"select * from (:claims) as claim where :listed is null or {column} = any(cast(:listed as bigint[]))"
+        sql = "select * from (:claims) as claim where :listed is null or fingerprint = any(cast(:listed as bigint[]))"
         wanted = pd.Index(fingerprints)
         for claims in copy.read_batches(self.snapshot.db, sql, claims=self._query(), listed=listed):
-            if (rows := wanted.get_indexer(claims[column]) >= 0).any():
+            if (rows := wanted.get_indexer(claims["fingerprint"]) >= 0).any():
                 yield claims[rows]
 
     def _query(self) -> object:

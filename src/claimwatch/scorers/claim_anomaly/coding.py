@@ -32,6 +32,7 @@ CLEAR_ODDS = 10
 @dataclass(frozen=True)
 class CodeFit:
     field: str
+    given: list[str]
     families: np.ndarray
     """For each token its family, or -1 if too little is known of it."""
     shares: np.ndarray
@@ -40,18 +41,18 @@ class CodeFit:
     """For each token, the chance that it was put in the wrong family. It keeps a rare code from seeming wrong."""
 
     @classmethod
-    def fit(cls, batch: Batch, field: str, seed: int) -> "CodeFit":
-        codes, families = batch.fields[field], _families(batch, field, seed)
+    def fit(cls, batch: Batch, field: str, given: list[str], seed: int) -> "CodeFit":
+        codes, families = batch.fields[field], _families(batch, field, given, seed)
         family = _family(codes, families)
         known = family >= 0
         shape = len(batch.claims), max(families.max() + 1, 1)
         wanted = sparse.coo_array((np.ones(known.sum(), np.float32), (codes.claim[known], family[known])), shape)
         shares = ((wanted.sum(axis=0) + 1) / (wanted.sum() + shape[1])).astype(np.float32)
-        weights = _regress(batch.design - batch.counts(field), wanted.toarray(), shares, batch.fold, seed)
+        weights = _regress(batch.counts(*given), wanted.toarray(), shares, batch.fold, seed)
         # Many codes that say the same thing make the regression too sure, so it is tempered on held-out claims.
         logits, entries = batch.times(weights), (codes.claim[known], family[known])
         temper = max(TEMPERS, key=lambda factor: np.log(_lift(logits * factor, shares, *entries)).sum())
-        return cls(field, families, shares, weights * temper, DOUBT / (1 + batch.counts(field).sum(axis=0)))
+        return cls(field, given, families, shares, weights * temper, DOUBT / (1 + batch.counts(field).sum(axis=0)))
 
     def assess(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         """For each claim, how many times as likely its worst code is by chance as by its company; and that code."""
@@ -81,18 +82,18 @@ def _family(codes: Codes, families: np.ndarray) -> np.ndarray:
     return family[codes.code]
 
 
-def _families(batch: Batch, field: str, seed: int) -> np.ndarray:
+def _families(batch: Batch, field: str, given: list[str], seed: int) -> np.ndarray:
     codes, own = batch.fields[field], batch.counts(field)
     claims = own.sum(axis=0)
     tokens = np.flatnonzero(claims >= FEWEST_CLAIMS_A_CODE)
     families = np.full(batch.tokens, -1)
     whole = np.isin(tokens, codes.tokens[-1])
-    company = [batch.counts(name) for name in COMPANY if name != field and name in batch.fields]
+    company = [name for name in given if name in COMPANY]
     if whole.sum() <= FAMILIES or not company:
         commonest = tokens[whole][np.argsort(-claims[tokens[whole]], kind="stable")][:FAMILIES]
         families[commonest] = np.arange(len(commonest))
         return families
-    profiles = normalize((own.T @ sum(company)).tocsr()[tokens], "l1").sqrt()
+    profiles = normalize((own.T @ batch.counts(*company)).tocsr()[tokens], "l1").sqrt()
     weight = claims[tokens] * whole
     axes = randomized_svd(sparse.diags_array(np.sqrt(weight)) @ profiles, DIMENSIONS, random_state=seed)[2]
     places = normalize(profiles @ axes.T)

@@ -16,17 +16,20 @@ AMOUNTS = {
     "stay": ("days", ("paid_amount", "age")),
     "units": ("units", ("days", "age")),
 }
-# What a misfit in each field counts for, where an amount as unlikely counts 1.
-MISFITS = {
-    "drg": 30.0,
-    "principal_diagnosis": 2.0,
-    "procedures": 4.0,
-    "services": 3.0,
-    "modifiers": 1.0,
-    "sex": 10.0,
-    "age_group": 3.0,
-    "stay_band": 3.0,
-}
+# Each field that is held against others, those others (None for all), and what a misfit counts for where an
+# amount as unlikely counts 1. A DRG follows from the principal diagnosis, so those two are also held against
+# each other alone: the rest of the claim may side with either.
+MISFITS = (
+    ("drg", None, 15.0),
+    ("principal_diagnosis", "drg", 20.0),
+    ("principal_diagnosis", None, 4.0),
+    ("procedures", None, 4.0),
+    ("services", None, 4.0),
+    ("modifiers", None, 1.0),
+    ("sex", None, 10.0),
+    ("age_group", None, 4.0),
+    ("stay_band", None, 4.0),
+)
 CHECKS = (*AMOUNTS, "coding")
 
 
@@ -35,18 +38,26 @@ class Expectation:
     vocabulary: Vocabulary
     amounts: dict[str, Amount]
     fits: list[CodeFit]
+    weights: list[float]
 
     @classmethod
     def fit(cls, claims: pd.DataFrame, seed: int, checks: tuple[str, ...] = CHECKS) -> "Expectation":
         vocabulary = Vocabulary.of(claims)
         batch = vocabulary.read(claims)
+        if (claims["claim_type"] != "inpatient").any():  # the span of other claims is a billing period
+            checks = tuple(check for check in checks if check != "stay")
         amounts = {
             check: Amount.fit(batch, column, given)
             for check, (column, given) in AMOUNTS.items()
             if check in checks and Amount.can_learn(batch, column)
         }
-        fields = [field for field in MISFITS if field in batch.fields and "coding" in checks]
-        return cls(vocabulary, amounts, [CodeFit.fit(batch, field, seed) for field in fields])
+        fits, weights = [], []
+        for field, only, weight in MISFITS if "coding" in checks else ():
+            others = [name for name in batch.fields if name != field and only in (None, name)]
+            if field in batch.fields and others:
+                fits.append(CodeFit.fit(batch, field, others, seed))
+                weights.append(weight)
+        return cls(vocabulary, amounts, fits, weights)
 
     def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
         """Each check's evidence and their total, as log10 of one plus the odds; and what was expected."""
@@ -55,7 +66,7 @@ class Expectation:
             found[f"expected_{amount.column}"], odds[check] = amount.assess(batch)
         if self.fits:
             each, codes = zip(*(fit.assess(batch) for fit in self.fits), strict=True)
-            weighted = np.array(each) * [[MISFITS[fit.field]] for fit in self.fits]
+            weighted = np.array(each) * np.array(self.weights)[:, None]
             worst, odds["coding"] = weighted.argmax(axis=0), weighted.sum(axis=0)
             found["misfit_field"] = np.array([fit.field for fit in self.fits], object)[worst]
             found["misfit_code"] = np.array(codes)[worst, np.arange(len(claims))]

@@ -38,8 +38,7 @@ class Judge:
         names: set[str] = {settings.detector, *settings.also_run}
         rows = claims if settings.detector == "expectation" else training_part(claims, seed)
         # Whatever the detector, the payment check supplies the expected amount.
-        checks = [check for check in CHECKS if check != "stay" or (rows["claim_type"] == "inpatient").all()]
-        expectation = Expectation.fit(rows, seed, tuple(checks) if "expectation" in names else ("payment",))
+        expectation = Expectation.fit(rows, seed, CHECKS if "expectation" in names else ("payment",))
         if settings.detector == "expectation" and not expectation.amounts:
             return cls.baseline(claims, settings)
         parts: list[Part] = [expectation]
@@ -57,7 +56,7 @@ class Judge:
 
     @classmethod
     def _calibrated(cls, detector: str, parts: list[Part], found: pd.DataFrame, settings: ClaimAnomaly) -> "Judge":
-        evidence = _evidence(found)
+        evidence = evidence_in(found)
         rarities = {name: Rarity.of(values) for name, values in evidence.items()}
         percentiles = settings.flag_percentile, min(settings.flag_percentile, EXPLAINED_PERCENTILE)
         scores = rarities[detector](evidence[detector])
@@ -65,7 +64,7 @@ class Judge:
 
     def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
         found = _assess(self.parts, claims)
-        evidence = _evidence(found)
+        evidence = evidence_in(found)
         score = self.rarities[self.detector](evidence[self.detector])
         percentiles = {
             f"{name}_percentile": rarity.percentile(evidence[name]) for name, rarity in self.rarities.items()
@@ -99,7 +98,8 @@ class Panel:
         return pd.concat(each).loc[claims.index]
 
 
-def _evidence(found: pd.DataFrame) -> dict[str, np.ndarray]:
+def evidence_in(found: pd.DataFrame) -> dict[str, np.ndarray]:
+    """The raw figure of each check and detector."""
     return {name.removesuffix("_evidence"): found[name].to_numpy() for name in found.filter(like="_evidence")}
 
 

@@ -27,8 +27,8 @@ CODED = {"diagnosis": ("principal_diagnosis", "drg"), "procedure": ("procedures"
 def training_part(claims: pd.DataFrame, seed: int) -> pd.DataFrame:
     """70% of the claims, stratified by payment quintile."""
     quintile = _quintile(claims, _quintile_edges(claims))
-    # A stratum of one claim cannot be split.
-    strata = quintile if quintile.value_counts().min() > 1 else None
+    # A stratum needs a claim for the smaller part.
+    strata = quintile if quintile.value_counts().min() * (1 - TRAINING_SHARE) >= 1 else None
     return train_test_split(claims, train_size=TRAINING_SHARE, stratify=strata, random_state=seed)[0].sort_index()
 
 
@@ -105,7 +105,8 @@ class References:
         return cls(points, pca, others, fingerprints_of(compact))
 
     def components(self, claims: pd.DataFrame) -> np.ndarray:
-        return self.pca.transform(self.points.expand(self.points.compact(claims)))
+        distinct, inverse = _distinct(self.points.compact(claims))
+        return self.pca.transform(self.points.expand(distinct))[inverse]
 
     def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
         """Each detector's score, and the feature that adds most to the Mahalanobis distance."""

@@ -28,7 +28,8 @@ LEVELS = {
 # Diagnoses of one sex's organs, and of pregnancy. Pooled, they teach what each is too rare to; whether they
 # go with the member's sex is still learnt from the source.
 ANATOMY = {
-    "female": r"\b(9:(179|18[0-4]|21[89]|22[01]|61[4-9]|6[2-7]|V2[2-478])|10:(C5[1-8]|D2[5-8]|N[78]|N9[0-8]|O|Z3[3-79A]))",
+    "female": r"\b(9:(179|18[0-4]|21[89]|22[01]|61[4-9]|6[2-7]|V2[2-478])"
+    r"|10:(C5[1-8]|D2[5-8]|N[78]|N9[0-8]|O|Z3[3-79A]))",
     "male": r"\b(9:(18[5-7]|222|60[0-8])|10:(C6[0-3]|D29|N4|N5[0-3]))",
 }
 OTHER_DIAGNOSIS_WEIGHT = 0.4
@@ -60,12 +61,14 @@ class Batch:
 
     @cached_property
     def design(self) -> sparse.csr_array:
-        """How often each claim has each token."""
-        empty = sparse.csr_array((len(self.claims), self.tokens), dtype=np.float32)
-        return sum((self.counts(name) for name in self.fields), empty)
+        return self.counts(*self.fields)
 
-    def counts(self, field: str) -> sparse.csr_array:
-        """The part of the design that comes from one field."""
+    def counts(self, *fields: str) -> sparse.csr_array:
+        """How often each claim has each token of these fields."""
+        empty = sparse.csr_array((len(self.claims), self.tokens), dtype=np.float32)
+        return sum(map(self._counts, fields), empty)
+
+    def _counts(self, field: str) -> sparse.csr_array:
         codes = self.fields[field]
         tokens = codes.tokens.T[codes.code].ravel()
         starts = np.r_[0, np.bincount(codes.claim, minlength=len(self.claims)).cumsum()] * len(codes.tokens)

@@ -1,0 +1,67 @@
+"""`claimwatch score`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from claimwatch.cli.application import AsOf, command, opened
+from claimwatch.errors import ClaimwatchError, UsageError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@command()
+def score(
+    file: Annotated[str, typer.Argument(help="A file of claims in a source's layout, or a folder of them.")],
+    source: Annotated[str | None, typer.Option(help="Whose model to use [default: told from the file].")] = None,
+    as_of: AsOf = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A .csv or .parquet file [default: CSV on standard output].")
+    ] = None,
+    components: Annotated[bool, typer.Option("--components", help="Add each claim's principal components.")] = False,
+) -> None:
+    """Score new claims with the model in force, before they are paid. Nothing is loaded or published."""
+    from claimwatch import pipeline
+    from claimwatch.clock import as_of_date
+    from claimwatch.ingest.trial import sources_at
+    from claimwatch.pipeline.training import models_in_force, refitting
+    from claimwatch.scorers import SOURCES
+    from claimwatch.scorers.claim_anomaly.trial import score_files
+    from claimwatch.settings import load_settings
+    from claimwatch.sources import declared
+
+    settings, possible = load_settings(), SOURCES["claim_anomaly"]
+    if out and out.suffix not in (".csv", ".parquet"):
+        raise UsageError("--out takes a .csv or a .parquet file.")
+    day = as_of_date(as_of, settings)
+    (name, files), *others = sources_at(file, settings, source and declared(source, settings).name).items()
+    if others or name not in possible:
+        raise UsageError(f"Give claims of one source: {', '.join(possible)}. Name it with --source.")
+    with opened(settings) as db, pipeline.loaded(db, settings, name, day) as snapshot:
+
+        def scored() -> "pd.DataFrame":
+            models, notes = models_in_force(snapshot)
+            if "claim_anomaly" not in models:
+                raise ClaimwatchError(f"{name} has no claim model as of {day} ({notes['claim_anomaly']}).")
+            return score_files(snapshot, models["claim_anomaly"], files, components=components)
+
+        rows = refitting(db, scored)
+    _write(rows, out)
+    typer.echo(f"{len(rows):,} claims scored, {rows['is_flagged'].sum():,} flagged.", err=True)
+
+
+def _write(rows: "pd.DataFrame", out: Path | None) -> None:
+    from claimwatch.reporting.files import save_text, saving
+
+    if out and out.suffix == ".parquet":
+        with saving(out) as partial:
+            rows.to_parquet(partial, index=False)
+        return
+    # A spreadsheet would run a cell that starts like a formula.
+    text = rows.replace(r"^([=+\-@\t\r])", r"'\1", regex=True).to_csv(index=False)
+    if out:
+        save_text(out, text)
+    else:
+        typer.echo(text, nl=False)

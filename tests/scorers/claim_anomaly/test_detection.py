@@ -1,0 +1,205 @@
+"""The detectors on frames of claims, without a warehouse."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from claimwatch.scorers.claim_anomaly.judge import REFERENCES, Panel
+from claimwatch.scorers.claim_anomaly.providers import against_peers
+from claimwatch.scorers.claim_anomaly.rarity import Rarity
+from claimwatch.scorers.claim_anomaly.reference import References, training_part
+from claimwatch.scorers.claim_anomaly.words import description_vectors, words
+from claimwatch.scorers.claim_anomaly.worklist import worklist
+from claimwatch.settings.claim_anomaly import ClaimAnomaly
+
+CASES = pd.DataFrame(
+    [
+        ("10:J189", "194", None, 7000, 3),
+        ("10:I214", "280", "10:027034Z", 20000, 4),
+        ("10:M1711", "470", "10:0SRC0J9", 14000, 2),
+        ("10:O80", "807", None, 5000, 2),
+        ("10:A419", "871", None, 40000, 20),
+    ],
+    columns=["principal_diagnosis", "drg", "procedures", "paid_amount", "days"],
+)
+TEXT = ["provider_id", "member_id", "services", "modifiers", "rules", "duplicate_of"]
+NUMBERS = ["age_band", "stay_band", "payment_quintile", "service_date"]
+
+
+def admissions(count, seed=0):
+    random = np.random.default_rng(seed)
+    rows = CASES.sample(count, replace=True, random_state=seed, ignore_index=True)
+    rows = rows.assign(
+        claim_id=[f"C{number}" for number in range(count)],
+        claim_type="inpatient",
+        draw=random.integers(65536, size=count),
+        diagnoses=rows["principal_diagnosis"],
+        paid_amount=(rows["paid_amount"] * random.lognormal(0, 0.15, count)).round(),
+        days=(rows["days"] * random.lognormal(0, 0.2, count)).round(),
+        units=random.integers(4, 7, count).astype(float),
+        sex=np.where((random.random(count) < 0.5) | (rows["drg"] == "807"), "female", "male"),
+        age=random.integers(20, 80, count).astype(float),
+    )
+    return rows.assign(**dict.fromkeys(NUMBERS, np.nan), **dict.fromkeys(TEXT)).astype(dict.fromkeys(TEXT, "str"))
+
+
+def pneumonia(**changes):
+    usual = {"principal_diagnosis": "10:J189", "drg": "194", "procedures": None, "paid_amount": 7000, "days": 3}
+    values = usual | {"units": 5, "sex": "male"} | changes
+    row = admissions(1)
+    return row.assign(**values, diagnoses=values["principal_diagnosis"]).astype(row.dtypes)
+
+
+def fitted(claims, **chosen):
+    return Panel.fit(claims, {}, ClaimAnomaly(**chosen), 0)
+
+
+def judged(panel, claim):
+    return worklist(panel, claim, {}).iloc[0]
+
+
+@pytest.fixture(scope="module")
+def claims():
+    return admissions(4000)
+
+
+@pytest.fixture(scope="module")
+def panel(claims):
+    return fitted(claims)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"paid_amount": 41000}, r"Payment: paid \$41,000 where about \$[67],\d00 is expected for pneumonia.*3 days"),
+        ({"days": 20}, r"Stay: 20 days where about 3 would be expected for pneumonia"),
+        ({"units": 40}, r"Units: 40 units where about 5 would be expected"),
+        ({"drg": "470"}, r"Coding: .*DRG 470"),
+        ({"principal_diagnosis": "10:O80", "drg": "807", "paid_amount": 5000}, r"Demographics: a male member"),
+    ],
+)
+def test_a_value_that_is_common_elsewhere_is_flagged_with_its_reason(panel, changes, reason):
+    row = worklist(panel, pneumonia(**changes), {})
+    assert row["is_flagged"].item()
+    assert row["reasons"].str.contains(reason).item(), row["reasons"].item()
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"paid_amount": 700},
+        {"paid_amount": -7000},
+        {"paid_amount": None, "days": None, "units": None, "age": None, "sex": None},
+        {"principal_diagnosis": "10:A419", "drg": "871", "paid_amount": 41000, "days": 20},
+        {"principal_diagnosis": "10:J180"},
+    ],
+    ids=["usual", "cheap", "reversed", "blank", "dear for a reason", "an unseen code like a known one"],
+)
+def test_a_claim_that_its_codes_explain_is_not_flagged(panel, changes):
+    row = judged(panel, pneumonia(**changes))
+    assert (row["is_flagged"], row["reasons"]) == (False, "Nothing stands out")
+
+
+def test_the_excess_is_what_was_paid_above_the_expected(panel):
+    row = judged(panel, pneumonia(paid_amount=41000))
+    assert row["expected_amount"] == pytest.approx(7000, rel=0.05)
+    assert row["excess_amount"] == pytest.approx(41000 - row["expected_amount"])
+    assert row["payment_percentile"] > 99.9 > row["units_percentile"]
+
+
+def test_a_higher_payment_scores_higher_far_beyond_all_training(panel):
+    scores = [judged(panel, pneumonia(paid_amount=paid))["score"] for paid in (1e4, 1e5, 1e6, 1e9)]
+    assert np.all(np.diff(scores) > 0)
+
+
+def test_about_one_percent_of_fitted_and_of_new_claims_is_flagged(panel, claims):
+    assert panel.assess(claims)["is_outlier"].sum() == 40
+    assert 20 <= panel.assess(admissions(4000, seed=1))["is_outlier"].sum() <= 70
+
+
+def test_a_members_own_claims_do_not_teach_the_model_that_they_are_normal(claims):
+    repeated = pd.concat([pneumonia(principal_diagnosis="10:J181", paid_amount=41000)] * 30)
+    panel = fitted(pd.concat([claims, repeated], ignore_index=True))
+    assert judged(panel, repeated.head(1))["expected_amount"] < 10000
+
+
+@settings(max_examples=10)
+@given(st.lists(st.integers(0, 3999), min_size=1, max_size=20, unique=True))
+def test_a_score_is_the_same_in_any_batch(panel, claims, chosen):
+    assert panel.assess(claims.loc[chosen])["score"].equals(panel.assess(claims)["score"][chosen])
+
+
+def test_a_claim_type_that_training_never_saw_is_held_against_the_median(panel, claims):
+    row = judged(panel, pneumonia(claim_type="outpatient", paid_amount=900_000))
+    assert row["is_flagged"]
+    assert row["reasons"] == f"Payment: paid $900,000 where the median claim is ${claims['paid_amount'].median():,.0f}"
+
+
+@pytest.mark.parametrize("detector", ["expectation", "pca_mahalanobis", "lof"])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"draw": 1},
+        {"paid_amount": 0.0, "units": np.nan, "days": 0.0},
+        dict.fromkeys(("principal_diagnosis", "diagnoses", "drg", "procedures", "sex")),
+        {name: pneumonia()[name].item() for name in [*CASES, "diagnoses", "units", "sex", "age"]},
+    ],
+    ids=["one member", "nothing paid", "no codes", "all alike"],
+)
+def test_every_claim_of_a_degenerate_source_gets_a_score(detector, changes):
+    usual = admissions(400)
+    claims = usual.assign(**changes).astype(usual.dtypes)
+    rows = worklist(fitted(claims, detector=detector), pd.concat([claims, pneumonia()], ignore_index=True), {})
+    assert np.isfinite(rows["score"]).all()
+    assert rows["is_flagged"].sum() <= 8
+
+
+@pytest.mark.parametrize("detector", REFERENCES)
+def test_a_reference_detector_flags_one_percent_of_its_training_part(detector):
+    claims = admissions(1000)
+    panel = fitted(claims, detector=detector)
+    assert panel.assess(training_part(claims, 0))["is_outlier"].sum() == 7
+    row = judged(panel, pneumonia(paid_amount=900_000))
+    assert row["is_flagged"]
+    assert row[f"{detector}_percentile"] > 99
+    assert row["reasons"].startswith("Rare claim: few are like pneumonia")
+    assert row["expected_amount"] == pytest.approx(7000, rel=0.1)
+
+
+def test_the_reference_features_are_five_numbers_and_two_word_vectors(claims):
+    training = training_part(claims, 0)
+    fifths = pd.qcut(claims["paid_amount"], 5)
+    assert (fifths[training.index].value_counts() / fifths.value_counts()).tolist() == pytest.approx(
+        [0.7] * 5, abs=0.002
+    )
+    assert References.fit(training, {"pca_mahalanobis"}, {}, ClaimAnomaly(), 0).pca.n_features_in_ == 5 + 2 * 72
+
+
+def test_abbreviations_are_spelt_out():
+    spelt = "tracheostomy with mechanical ventilation without major operating room procedure and wound"
+    assert words("Trach w MV w/o maj O.R. proc & wound") == spelt.split()
+
+
+def test_word_vectors_follow_the_seed():
+    texts = ["Heart transplant", "Lung transplant", "?"]
+    first, again, other = (description_vectors(texts, "diagnosis", seed) for seed in (1, 1, 2))
+    assert first.tolist() == again.tolist() != other.tolist()
+
+
+@given(st.lists(st.floats(0, 1e6).map(round), max_size=300))
+def test_rarity_never_falls_as_values_rise(values):
+    rarities = Rarity.of(np.array(values, float))(np.sort([-1.0, *values, 1e7]))
+    assert rarities[0] == 0
+    assert np.all(np.diff(rarities) >= 0)
+
+
+def test_neither_size_nor_a_handful_of_claims_puts_a_provider_on_top():
+    rows = [("huge", "professional", 100_000, 1000), ("tiny", "professional", 1, 1), ("odd", "professional", 300, 30)]
+    rows += [("hospital", "inpatient", 300, 30), ("other hospital", "inpatient", 300, 31)]
+    totals = pd.DataFrame(rows, columns=["provider_id", "claim_type", "claims", "flagged"])
+    scores = against_peers(totals.assign(paid_amount=0, excess_amount=0)).set_index("provider_id")["score"]
+    assert scores.idxmax() == "odd"
+    assert scores[["huge", "hospital"]].tolist() == pytest.approx([1, 1], abs=0.05)
