@@ -46,11 +46,11 @@ SUITES: dict[str, dict[str, Scheme]] = {
         "stay 2 to 4 weeks longer": prolonged(14, 28),
         "another claim's procedure": borrowed("procedures"),
         "another claim's DRG": borrowed("drg"),
+        "another claim's principal diagnosis": other_principal,
     },
     "left out": {
         "payment of $35,000 to $57,000": priced_as_the_dearest,
         "stay 5 times": stretched,
-        "another claim's principal diagnosis": other_principal,
         "all of another claim's diagnoses": borrowed("principal_diagnosis", "diagnoses"),
     },
     "milder": {
@@ -64,7 +64,7 @@ SUITES: dict[str, dict[str, Scheme]] = {
 def plant(claims: pd.DataFrame, schemes: dict[str, Scheme], seed: int) -> tuple[pd.DataFrame, pd.Series]:
     """The claims with SHARE of them altered, and each one's scheme, or "" if it is as it was."""
     random = np.random.default_rng(seed)
-    claims, planted = claims.reset_index(drop=True), pd.Series("", range(len(claims)))
+    claims, planted = claims.reset_index(drop=True).astype({"days": float}), pd.Series("", range(len(claims)))
     # DE-SynPUF stops a segment's payment at $57,000 and a stay at 35 days.
     most = {"paid_amount": 57_000, "days": 35}
     donors = claims.dropna(subset=["procedures", "principal_diagnosis"])

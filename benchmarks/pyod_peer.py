@@ -1,0 +1,28 @@
+"""Scores a table with PyOD's detectors, with 20 neighbours and otherwise their defaults.
+
+PyOD does not install beside claimwatch, so this runs in an environment of its own:
+uv run --isolated --no-project --with pyod python benchmarks/pyod_peer.py ROWS.npy SCORES.npz DETECTOR...
+"""
+
+import inspect
+import sys
+import time
+from importlib import import_module
+
+import numpy as np
+
+
+def main(rows_file: str, scores_file: str, *names: str) -> None:
+    rows, found = np.load(rows_file), {}
+    for name in names:
+        detector = getattr(import_module(f"pyod.models.{name.lower()}"), name)
+        wanted = {"random_state": 0, "n_neighbors": 20}
+        options = {key: value for key, value in wanted.items() if key in inspect.signature(detector).parameters}
+        start = time.perf_counter()
+        found[name] = detector(**options).fit(rows).decision_scores_
+        found[f"{name} seconds"] = time.perf_counter() - start
+    np.savez(scores_file, **found)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
