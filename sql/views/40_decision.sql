@@ -10,7 +10,8 @@ select
     decided_at,
     note,
     rules,
-    reasons
+    reasons,
+    was_flagged
 from scores.review
 where not is_superseded and decision != 'reopened';
 

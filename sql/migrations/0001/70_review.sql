@@ -10,7 +10,8 @@ create table scores.review (
     decided_at timestamptz not null default now(),
     note text,
     as_of date not null, -- the date of the worklist that was reviewed
-    rules text[] not null, -- this and the next: why the claim was flagged then, for hit rates
+    was_flagged boolean not null, -- this and the next two: how a claim stood then, for hit rates
+    rules text[] not null,
     reasons text[] not null,
     is_superseded boolean not null default false
 );

@@ -22,10 +22,10 @@ Bins = dict[str, Any]
 
 
 def reference_bins(frame: pd.DataFrame) -> dict[str, Bins]:
-    """The bins of each column. A bag of tokens is measured by its size, so no word of it is kept."""
+    """The bins of each column with a value. A bag of tokens is measured by its size, so no word of it is kept."""
     frame = frame.sample(MOST_ROWS, random_state=0) if len(frame) > MOST_ROWS else frame
     reference = {}
-    for name, column in frame.items():
+    for name, column in frame.dropna(axis="columns", how="all").items():
         cuts = _cuts(column)
         reference[str(name)] = cuts | {"shares": _shares(column, cuts).tolist(), "rows": len(column)}
     return reference
@@ -35,11 +35,11 @@ def compare(reference: Mapping[str, Bins], frame: pd.DataFrame) -> pd.DataFrame:
     """One row for each column that both have: its index, its missing share then and now, and a verdict."""
     rows = []
     for name, bins in reference.items():
-        if name in frame:
+        if name in frame and len(frame):
             then, now = np.array(bins["shares"]), _shares(frame[name], bins)
             psi = _index(then, now)
             # What two samples of these sizes from one population would show by chance.
-            chance = (np.count_nonzero(then) - 1) * (1 / max(len(frame), 1) + 1 / max(bins["rows"], 1))
+            chance = (np.count_nonzero(then) - 1) * (1 / len(frame) + 1 / bins["rows"])
             rows.append((name, len(frame), psi, then[-1], now[-1], _verdict(psi - chance, len(frame), bins["rows"])))
     return pd.DataFrame(rows, columns=["feature", "row_count", "psi", "missing_in_training", "missing", "verdict"])
 
@@ -67,7 +67,7 @@ def _shares(column: pd.Series, cuts: Bins) -> np.ndarray:
     else:
         last, numbers = len(cuts["edges"]), _numbers(column)
         place, missing = np.searchsorted(cuts["edges"], numbers), np.isnan(numbers)
-    return np.bincount(np.where(missing, last + 1, place), minlength=last + 2) / max(len(column), 1)
+    return np.bincount(np.where(missing, last + 1, place), minlength=last + 2) / len(column)
 
 
 def _numbers(column: pd.Series) -> np.ndarray:

@@ -1,0 +1,5 @@
+-- One row for each member with a score in an edition.
+select member_id, score, coalesce(admission_probability, score) as probability
+from scores.member
+where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in) and score is not null
+order by member_id;

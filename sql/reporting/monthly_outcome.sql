@@ -1,0 +1,34 @@
+-- One row for each scorer and month whose published scores have known outcomes.
+create or replace view reporting.monthly_outcome as
+select
+    source,
+    scorer,
+    month,
+    scored,
+    observed,
+    expected,
+    observed / nullif(expected, 0) as observed_to_expected,
+    auroc,
+    auroc_low,
+    auroc_high,
+    brier,
+    calibration_slope,
+    rmsle
+from scores.outcome_month;
+
+select scores.describe(
+    'reporting.monthly_outcome', 'One row for each scorer and month whose published scores have known outcomes.',
+    'source', 'The family of files.',
+    'scorer', 'readmission, hospital_days or heart_attack.',
+    'month', 'The month of discharge, or of the data date on which members were scored. Null without a calendar.',
+    'scored', 'Stays or members with a published score and a known outcome.',
+    'observed', 'How many had the event: a readmission, any day in hospital, or a heart attack.',
+    'expected', 'How many the published probabilities foretold.',
+    'observed_to_expected', 'Observed over expected. Above 1, the scores were too low.',
+    'auroc', 'The chance that one with the event outranked one without. 0.5 is no better than a coin.',
+    'auroc_low', 'The low end of its 95% interval.',
+    'auroc_high', 'The high end of its 95% interval.',
+    'brier', 'The mean squared error of the probabilities.',
+    'calibration_slope', '1 is right. Below 1, the probabilities were too extreme.',
+    'rmsle', 'For hospital_days, the root mean squared error of log(1 + days).'
+);

@@ -1,0 +1,79 @@
+"""Joins matured outcomes to the scores that were first published, and sums them up by month and by subgroup."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import Row
+
+from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.stays import WINDOW_DAYS
+from claimwatch.learning.metrics import calibration_bins, classification, rmse
+from claimwatch.monitoring.subgroups import by_subgroup, figures
+from claimwatch.scorers import scorer
+from claimwatch.warehouse import copy
+from claimwatch.warehouse.statements import execute, identifier
+
+MONTHS_FOR_SUBGROUPS = 12
+
+Cohort = tuple[date | None, pd.DataFrame]
+"""A month and its rows: member_id, predicted_on, score, probability and outcome."""
+
+
+def update(snapshot: Snapshot, editions: list[Row[Any]]) -> None:
+    db, name = snapshot.db, editions[0].scorer
+    key = {"source": snapshot.source.name, "scorer": name}
+    latest: list[pd.DataFrame] = []
+    for month, rows in _stays(snapshot) if name == "readmission" else _members(snapshot, editions):
+        # Only the months that are still stored are replaced: older ones outlive their scores' retention.
+        for table in ("scores.outcome_month", "scores.calibration_month"):
+            forget = "delete from :table where (source, scorer) = (:source, :scorer) and month is not distinct from :m"
+            execute(db, forget, table=identifier(table), m=month, **key)
+        if len(rows):
+            summary = pd.DataFrame([_summary(rows, name)])
+            copy.write(db, "scores.outcome_month", summary.assign(month=month, **key))
+            copy.write(db, "scores.calibration_month", _calibration(rows).assign(month=month, **key))
+            latest = [*latest, rows][-MONTHS_FOR_SUBGROUPS:]
+    execute(db, "delete from scores.subgroup where (source, scorer) = (:source, :scorer)", **key)
+    if latest:
+        copy.write(db, "scores.subgroup", by_subgroup(snapshot, pd.concat(latest, ignore_index=True)).assign(**key))
+
+
+def _members(snapshot: Snapshot, editions: list[Row[Any]]) -> Iterator[Cohort]:
+    for edition in editions:
+        rows = cast(Any, scorer(edition.scorer)).outcomes(snapshot, edition.data_date)
+        if len(rows):
+            where = {"series_id": edition.series_id, "edition_id": edition.edition_id}
+            rows = snapshot.read("monitoring/member_scores.sql", **where).merge(rows, on="member_id")
+        yield edition.data_date.replace(day=1), rows.assign(predicted_on=pd.Timestamp(edition.data_date))
+
+
+def _stays(snapshot: Snapshot) -> Iterator[Cohort]:
+    wait = timedelta(days=WINDOW_DAYS + snapshot.source.run_out_days)
+    scored = snapshot.read("monitoring/stay_scores.sql", discharged_by=snapshot.data_date and snapshot.data_date - wait)
+    if scored.empty:
+        return
+    rows = scored.merge(cast(Any, scorer("readmission")).outcomes(snapshot), on="stay_id", how="left")
+    if not snapshot.source.has_calendar:
+        yield None, rows.dropna(subset="outcome")
+        return
+    for month, of_month in rows.groupby(rows["predicted_on"].dt.to_period("M")):
+        yield month.start_time.date(), of_month.dropna(subset="outcome")
+
+
+def _summary(rows: pd.DataFrame, name: str) -> dict[str, float]:
+    event, probability = rows["outcome"].to_numpy() > 0, rows["probability"].to_numpy()
+    summary = figures(rows)
+    if 0 < event.sum() < len(event):
+        found = classification(event, probability, threshold=0.5)
+        summary |= {figure: found[figure] for figure in ("brier", "calibration_slope")}
+    if name == "hospital_days":
+        summary["rmsle"] = rmse(np.log1p(rows["outcome"].to_numpy(float)), np.log1p(rows["score"].to_numpy()))
+    return summary
+
+
+def _calibration(rows: pd.DataFrame) -> pd.DataFrame:
+    bins = pd.DataFrame(calibration_bins(rows["outcome"].to_numpy() > 0, rows["probability"].to_numpy()))
+    return bins.rename(columns={"rows": "scored"}).assign(bin=bins.index + 1)
