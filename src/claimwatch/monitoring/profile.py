@@ -3,20 +3,33 @@
 import json
 from typing import Any
 
+import pandas as pd
+
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import Trained
+from claimwatch.learning.predictor import DECIMALS
 from claimwatch.monitoring.drift import training_bins
 from claimwatch.monitoring.subgroups import by_subgroup
+
+ROWS_TO_SCORE = 10_000
 
 
 def profile(snapshot: Snapshot, examples: Examples, trained: Trained) -> dict[str, Any]:
     """The bins that later rows are compared on, and the held-out results by subgroup."""
-    held_out, card = trained.held_out, {}
+    held_out = trained.held_out
+    card: dict[str, Any] = {}
     if snapshot.source.has_calendar:
-        scores = [] if held_out is None else [held_out.filter(["score", "claim_type"])]
-        card["drift_bins"] = training_bins(examples.features, *scores)
-    if held_out is not None and "outcome" in held_out:
+        card["drift_bins"] = training_bins(examples.features, _training_scores(examples, trained))
+    if held_out is not None and examples.outcome is not None:
         rows = held_out.assign(probability=held_out.get("probability", held_out["score"]))
         card["subgroups"] = json.loads(by_subgroup(snapshot, rows).to_json(orient="records"))
     return card
+
+
+def _training_scores(examples: Examples, trained: Trained) -> pd.DataFrame:
+    if examples.outcome is None:
+        return pd.DataFrame(trained.held_out).filter(["score", "claim_type"])
+    # Held-out scores came from a model fitted on fewer rows, and would differ from the published ones for that alone.
+    sample = examples.features.sample(min(len(examples.features), ROWS_TO_SCORE), random_state=0)
+    return pd.DataFrame({"score": trained.fitted.predict(sample).round(DECIMALS)})
