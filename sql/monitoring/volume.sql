@@ -12,5 +12,5 @@ select
     every.month,
     coalesce(counted.claims, 0),
     cast(every.month + interval '1 month - 1 day' as date) + :run_out_days <= :data_date
-from generate_series((select min(counted.month) from counted), :data_date, interval '1 month') as every (month)
+from generate_series((select min(oldest.month) from counted as oldest), :data_date, interval '1 month') as every (month)
 left join counted on every.month = counted.month;

@@ -18,6 +18,7 @@ outcome as (
         *,
         coalesce('of ' || to_char(month, 'FMMonth YYYY'), 'that were published') as period
     from reporting.monthly_outcome
+    where observed + expected >= 10
     order by source asc, scorer asc, month desc
 )
 

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
@@ -22,7 +23,9 @@ def profile(snapshot: Snapshot, examples: Examples, trained: Trained) -> dict[st
     if snapshot.source.has_calendar:
         card["drift_bins"] = training_bins(examples.features, _training_scores(examples, trained))
     if held_out is not None and examples.outcome is not None:
-        rows = held_out.assign(probability=held_out.get("probability", held_out["score"]))
+        # A score that is no probability comes with one; without it, no events can be said to be expected.
+        is_probability = held_out["outcome"].isin([0, 1]).all()
+        rows = held_out.assign(probability=held_out.get("probability", held_out["score"] if is_probability else np.nan))
         card["subgroups"] = json.loads(by_subgroup(snapshot, rows).to_json(orient="records"))
     return card
 

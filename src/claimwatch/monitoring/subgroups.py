@@ -46,7 +46,11 @@ def guarded(rows: pd.DataFrame, group: pd.Series) -> pd.DataFrame:
 
 def figures(rows: pd.DataFrame) -> dict[str, float]:
     outcome = rows["outcome"].to_numpy()
-    counts = {"scored": len(rows), "observed": int((outcome > 0).sum()), "expected": float(rows["probability"].sum())}
+    counts = {
+        "scored": len(rows),
+        "observed": int((outcome > 0).sum()),
+        "expected": rows["probability"].sum(skipna=False),
+    }
     return counts | auroc_interval(outcome, rows["score"].to_numpy(), rows["member_id"])
 
 
