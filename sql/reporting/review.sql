@@ -19,26 +19,31 @@ select scores.describe(
 
 -- One row for each rule and kind of reason among reviewed flags, as they stood when they were reviewed.
 create or replace view reporting.review_hit_rate as
+with flag as (
+    select * from scores.decision
+    where was_flagged and decision in ('confirmed', 'dismissed')
+),
+
+cause as (
+    select source, decision, 'all' as kind, 'all flags' as name from flag
+    union all
+    select source, decision, 'rule', unnest(rules) from flag
+    union all
+    select source, decision, 'reason', unnest(reasons) from flag
+)
+
 select
-    decision.source,
-    cause.kind,
-    cause.name,
+    source,
+    kind,
+    name,
     count(*) as reviewed,
-    count(*) filter (where decision.decision = 'confirmed') as confirmed,
-    cast(avg(cast(decision.decision = 'confirmed' as integer)) as double precision) as hit_rate
-from scores.decision as decision
-cross join lateral (
-    select 'all' as kind, 'all flags' as name
-    union all
-    select 'rule', unnest(decision.rules)
-    union all
-    select 'reason', unnest(decision.reasons)
-) as cause
-where decision.was_flagged and decision.decision in ('confirmed', 'dismissed')
-group by decision.source, cause.kind, cause.name;
+    count(*) filter (where decision = 'confirmed') as confirmed,
+    cast(count(*) filter (where decision = 'confirmed') as double precision) / count(*) as hit_rate
+from cause
+group by source, kind, name;
 
 select scores.describe(
-    'reporting.review_hit_rate', 'One row for each rule and kind of reason among reviewed claim flags, and one for all.',
+    'reporting.review_hit_rate', 'One row for each rule and kind of reason among reviewed flags, and one for all.',
     'source', 'The family of files.',
     'kind', 'rule, reason or all.',
     'name', 'The rule or kind of reason that the claims had when they were reviewed.',

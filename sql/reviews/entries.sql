@@ -1,0 +1,9 @@
+-- One row for each entry that is being recorded.
+create temporary table entry (
+    number integer not null,
+    source text,
+    subject text not null,
+    subject_id text collate "C" not null,
+    decision text,
+    note text
+) on commit drop;

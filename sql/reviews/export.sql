@@ -1,0 +1,12 @@
+-- One row for each chosen row of a worklist, with the key by which an edited copy is read back.
+select
+    *,
+    scores.review_key(:subject_id, :version, decision, decision_note) as review_key
+from :view
+where
+    (:source is null or source = :source)
+    and (:as_of is null or as_of = :as_of)
+    and (:top is null or rank <= :top)
+    and (not :flagged or :is_flagged)
+    and (not :undecided or decision is null)
+order by :ordering;

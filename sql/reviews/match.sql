@@ -1,0 +1,46 @@
+-- One row for each entry and each source that knows its subject, or one with no source. A claim must be live;
+-- the others may have left their worklist since it was exported.
+with known as (
+    select
+        edition.source, 'claim' as subject, claim.claim_id as subject_id, claim.claim_version,
+        claim.is_flagged as was_flagged, claim.reasons
+    from scores.current as edition
+    inner join scores.claim as claim
+        on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
+    where claim.claim_id = any(:claims)
+    union all
+    select distinct series.source, listed.subject, listed.subject_id, 0, false, null
+    from (
+        select series_id, 'provider' as subject, provider_id as subject_id from scores.provider
+        where provider_id = any(:providers)
+        union all
+        select series_id, 'member', member_id from scores.member
+        where member_id = any(:members)
+        union all
+        select series_id, 'member', member_id from scores.readmission
+        where member_id = any(:members)
+        union all
+        select series_id, 'stay', stay_id from scores.readmission
+        where stay_id = any(:stays)
+    ) as listed
+    inner join scores.series as series on listed.series_id = series.series_id
+)
+
+select
+    entry.number,
+    known.source,
+    known.claim_version,
+    known.was_flagged,
+    known.reasons,
+    held.decided_by as held_by,
+    scores.review_key(entry.subject_id, coalesce(known.claim_version, 0), entry.decision, entry.note) as review_key
+from entry
+left join known
+    on
+        (entry.subject, entry.subject_id) = (known.subject, known.subject_id)
+        and known.source = coalesce(entry.source, known.source)
+left join scores.decision as held
+    on
+        (known.source, known.subject, known.subject_id, known.claim_version)
+        = (held.source, held.subject, held.subject_id, held.claim_version)
+order by entry.number, known.source;

@@ -1,0 +1,30 @@
+-- Records one decision, unless it is already the one in force. The insert waits for the update that it counts.
+with subject as (
+    select * from scores.review
+    where
+        (source, subject, subject_id, claim_version) = (:source, :subject, :subject_id, :claim_version)
+        and not is_superseded
+),
+
+news as (
+    select 1
+    where
+        coalesce((select subject.decision from subject), 'reopened') != :decision
+        or (:note is not null and :note is distinct from (select subject.note from subject))
+),
+
+superseded as (
+    update scores.review set is_superseded = true
+    where review_id in (select subject.review_id from subject) and exists (select 1 from news)
+    returning 1
+)
+
+insert into scores.review (
+    source, subject, subject_id, claim_version, decision, decided_by, note, as_of, was_flagged, rules, reasons
+)
+select
+    :source, :subject, :subject_id, :claim_version, :decision, :decided_by, :note,
+    (select max(publication.as_of) from scores.publication as publication where publication.source = :source),
+    :was_flagged, cast(:rules as text[]), cast(:reasons as text[])
+from news
+where (select count(*) from superseded) >= 0;

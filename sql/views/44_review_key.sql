@@ -1,0 +1,7 @@
+-- Ties an exported row to its id, its claim's version and the decision that it showed, in three parts. So an import
+-- can tell an id that a spreadsheet changed, a claim replaced since, and a row that nobody edited.
+create or replace function scores.review_key(subject_id text, claim_version bigint, decision text, note text)
+returns text language sql immutable parallel safe as $$
+    select 'k' || to_hex(hashtext(subject_id)) || '-' || to_hex(claim_version)
+        || '-' || to_hex(hashtext(coalesce(decision, '') || '/' || coalesce(note, '')))
+$$;

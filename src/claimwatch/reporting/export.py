@@ -1,0 +1,53 @@
+"""Saves worklists as files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pyarrow import parquet
+from sqlalchemy import Connection
+
+from claimwatch.errors import UsageError
+from claimwatch.reporting.files import saving
+from claimwatch.reporting.spreadsheets import write_csv, write_workbook
+from claimwatch.reporting.worklists import HHP_ENTRY, WORKLISTS, Selection, read_worklist, require_published
+from claimwatch.warehouse.statements import execute
+
+FORMATS = ("csv", "parquet", "xlsx")
+
+
+def export(
+    db: Connection, names: Sequence[str], selection: Selection, out: Path, kind: str | None, *, overwrite: bool = False
+) -> dict[Path, int]:
+    """Write the named worklists, or all, to a folder or a file. Gives the rows of each file."""
+    suffix = out.suffix.lower().removeprefix(".")
+    is_file, kind = suffix in FORMATS, kind or (suffix if suffix in FORMATS else "csv")
+    if kind not in FORMATS:
+        raise UsageError(f"There is no format {kind!r}. The formats are {', '.join(FORMATS)}.")
+    if is_file and kind != suffix:
+        raise UsageError(f"{out.name} is no name for a file of {kind}.")
+    if unknown := set(names) - {*WORKLISTS, HHP_ENTRY}:
+        raise UsageError(f"There is no worklist {min(unknown)!r}. They are {', '.join([*WORKLISTS, HHP_ENTRY])}.")
+    if is_file and kind != "xlsx" and len(names) != 1:
+        raise UsageError(f"One file of {kind} holds one worklist. Name one of {', '.join(WORKLISTS)}.")
+    if selection.as_of and "provider_anomaly" in names:
+        raise UsageError("provider_anomaly has no history, so it takes no --as-of.")
+    names = names or [name for name, worklist in WORKLISTS.items() if worklist.has_history or not selection.as_of]
+
+    db.commit()
+    execute(db, "set transaction isolation level repeatable read")  # every file shows the same publication
+    require_published(db, selection)
+    if kind == "xlsx":
+        path = out if is_file else out / "worklists.xlsx"
+        if path.exists() and not overwrite:
+            raise UsageError(f"{path} exists, and may hold decisions. Name another file, or add --overwrite.")
+        sheets = {name: read_worklist(db, name, selection) for name in names}
+        with saving(path) as partial:
+            write_workbook(sheets, partial)
+        return {path: sum(map(len, sheets.values()))}
+    written = {}
+    for name in names:
+        path, rows = out if is_file else out / f"{name}.{kind}", read_worklist(db, name, selection)
+        with saving(path) as partial:
+            (write_csv if kind == "csv" else parquet.write_table)(rows, partial)
+        written[path] = len(rows)
+    return written

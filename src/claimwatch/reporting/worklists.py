@@ -1,0 +1,81 @@
+"""Reads the worklists for export, in order of rank."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import pyarrow as pa
+from sqlalchemy import Connection
+
+from claimwatch.errors import UsageError
+from claimwatch.warehouse import copy
+from claimwatch.warehouse.statements import column_types, execute, fragment, identifier, render
+
+# By type OID: what COPY reads as a timestamp and as text.
+EXACT_TYPES = {1082: pa.date32(), 1184: pa.timestamp("us", "UTC")}
+
+
+@dataclass(frozen=True)
+class Worklist:
+    subject_id: str
+    flagged: str
+    """The condition for the rows that call for attention."""
+    order: str = "source, rank"
+    version: str = "0"
+    has_history: bool = True
+
+
+WORKLISTS = {
+    "claim_anomaly": Worklist("claim_id", "is_flagged", version="claim_version"),
+    "provider_anomaly": Worklist("provider_id", "flagged > 0", has_history=False),
+    "member_risk": Worklist("member_id", "tier = 'high'", order="source, scorer, rank, member_id"),
+    "readmission_risk": Worklist("stay_id", "is_flagged"),
+}
+HHP_ENTRY = "hhp_entry"
+
+
+@dataclass(frozen=True)
+class Selection:
+    source: str | None = None
+    as_of: date | None = None
+    """A published date. None is each source's newest."""
+    top: int | None = None
+    flagged: bool = False
+    undecided: bool = False
+
+
+def read_worklist(db: Connection, name: str, selection: Selection) -> pa.Table:
+    if name == HHP_ENTRY:
+        return _hhp_entry(db, selection.as_of)
+    worklist = WORKLISTS[name]
+    query = render(
+        db,
+        "reviews/export.sql",
+        view=identifier(f"reporting.{name}{'_history' if selection.as_of and worklist.has_history else ''}"),
+        subject_id=identifier(worklist.subject_id),
+        version=fragment(worklist.version),
+        is_flagged=fragment(worklist.flagged),
+        ordering=fragment(worklist.order),
+        **vars(selection),
+    )
+    rows = copy.read_arrow(db, ":query", query=fragment(query))
+    types = zip(rows.schema, column_types(db, query).values(), strict=True)
+    return rows.cast(pa.schema(field.with_type(EXACT_TYPES.get(oid, field.type)) for field, oid in types))
+
+
+def require_published(db: Connection, selection: Selection) -> None:
+    sql = """
+        select exists (select from scores.publication
+        where source = coalesce(:source, source) and as_of = coalesce(:as_of, as_of))
+    """
+    if not execute(db, sql, **vars(selection)).scalar_one():
+        what = f" for {selection.source}" if selection.source else ""
+        when = f" as of {selection.as_of}" if selection.as_of else ""
+        raise UsageError(f"Nothing is published{what}{when}. `claimwatch run` publishes a date.")
+
+
+def _hhp_entry(db: Connection, as_of: date | None) -> pa.Table:
+    from claimwatch.scorers.hospital_days.hhp.entry import entry
+
+    require_published(db, Selection("hhp", as_of))
+    newest = execute(db, "select max(as_of) from scores.publication where source = 'hhp'").scalar_one()
+    return pa.Table.from_pandas(entry(db, as_of or newest), preserve_index=False)
