@@ -22,8 +22,9 @@ def sources_of(name: str) -> tuple[str, ...]:
 def study_document(name: str, snapshot: "Snapshot") -> str:
     """Run a study, and return it as HTML. Raises TooLittleData."""
     from claimwatch.reporting.document import Page, look, render
+    from claimwatch.reporting.words import source_titles
 
     with look():
         sections = import_module(f"{__name__}.{name}").study(snapshot)
     page = Page(f"Study of {name.replace('_', ' ')}", sections)
-    return render("claimwatch", f"{snapshot.source.name}, as of {snapshot.as_of}", [page])
+    return render("claimwatch", f"{source_titles(snapshot.db)[snapshot.source.name]}, as of {snapshot.as_of}", [page])

@@ -1,0 +1,104 @@
+"""The report's charts. Labels come from data, so none is read as mathematics."""
+
+import textwrap
+from collections.abc import Sequence
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+from claimwatch.learning.drift import DRIFTED, SHIFTED
+from claimwatch.reporting.document import BLUE, GREY, ORANGE
+
+LONGEST_LABEL = 46
+MOST_MONTH_LABELS = 6
+
+
+def bars(title: str, labels: Sequence[str], values: Sequence[float], colours: Sequence[str] | str = BLUE) -> Figure:
+    figure, axes = _chart(title, width=3.6, height=0.7 + 0.23 * len(labels))
+    axes.barh(range(len(labels)), values, color=colours, height=0.65)
+    shortened = [textwrap.shorten(label, LONGEST_LABEL, placeholder="\N{HORIZONTAL ELLIPSIS}") for label in labels]
+    axes.set_yticks(range(len(labels)), shortened, parse_math=False)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="y", visible=False)
+    axes.invert_yaxis()
+    return figure
+
+
+def importances(features: Sequence[tuple[str, float]]) -> Figure:
+    figure = bars("What moves the score most", *zip(*features, strict=True))
+    figure.axes[0].xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    figure.axes[0].locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
+    return figure
+
+
+def drift(rows: pd.DataFrame) -> Figure:
+    colours = rows["verdict"].map({"drifted": ORANGE, "shifted": BLUE}).fillna(GREY)
+    figure = bars("Largest shifts since training (PSI)", list(rows["feature"]), list(rows["psi"]), list(colours))
+    for limit in (SHIFTED, DRIFTED):
+        figure.axes[0].axvline(limit, color=GREY, linestyle=":", linewidth=1)
+    return figure
+
+
+def calibration(title: str, bins: pd.DataFrame, *, is_share: bool = True) -> Figure:
+    figure, axes = _chart(title, width=3.6)
+    top = 1.08 * bins[["predicted", "observed"]].max().max() or 1
+    axes.plot([0, top], [0, top], color=GREY, linestyle=":", linewidth=1)
+    axes.plot(bins["predicted"], bins["observed"], marker="o")
+    unit = "" if is_share else ", log(1 + days)"
+    axes.set(xlim=(0, top), ylim=(0, top), xlabel=f"Predicted{unit}", ylabel="Observed")
+    axes.locator_params(nbins=5)
+    if is_share:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return figure
+
+
+def volume(months: pd.DataFrame) -> Figure:
+    figure, axes = _chart("Claims by month of service", width=11, height=2.2)
+    kinds = {
+        "Complete": (months["is_complete"] & ~months["is_low"], BLUE),
+        "Low": (months["is_low"], ORANGE),
+        "Still arriving": (~months["is_complete"], GREY),
+    }
+    for label, (chosen, colour) in kinds.items():
+        if chosen.any():
+            axes.bar(months.index[chosen], months["claims"][chosen], color=colour, label=label)
+    axes.plot(months["usual_claims"], color="black", linewidth=1, linestyle=":", label="Usual")
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0)
+    _label_months(axes, months["month"], 2 * MOST_MONTH_LABELS)
+    return figure
+
+
+def discrimination(months: pd.DataFrame) -> Figure:
+    figure, axes = _chart("AUROC by month", width=3.6)
+    reach = [months["auroc"] - months["auroc_low"], months["auroc_high"] - months["auroc"]]
+    axes.errorbar(months.index, months["auroc"], reach, marker="o", elinewidth=1)
+    axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1)
+    _label_months(axes, months["month"], MOST_MONTH_LABELS // 2)
+    return figure
+
+
+def observed_and_expected(months: pd.DataFrame) -> Figure:
+    figure, axes = _chart("Events by month", width=3.6)
+    axes.bar(months.index, months["observed"], label="Observed", width=0.6)
+    axes.plot(months["expected"], "D", color=ORANGE, label="Expected")
+    axes.margins(y=0.25)
+    axes.legend(loc="upper right", ncols=2)
+    _label_months(axes, months["month"], MOST_MONTH_LABELS // 2)
+    return figure
+
+
+def _chart(title: str, width: float, height: float = 2.9) -> tuple[Figure, Axes]:
+    figure = Figure((width, height))
+    axes = figure.subplots()
+    axes.set_title(title)
+    return figure, axes
+
+
+def _label_months(axes: Axes, months: pd.Series, most: int) -> None:
+    shown = months.iloc[:: -(-len(months) // most)]
+    axes.set_xticks(shown.index, shown.dt.strftime("%b %Y"))
+    axes.grid(axis="x", visible=False)

@@ -1,0 +1,79 @@
+"""A card for each model in use."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+import pandas as pd
+
+from claimwatch.reporting import charts
+from claimwatch.reporting.document import Section, captioned
+from claimwatch.reporting.pages import Report
+from claimwatch.reporting.words import subgroup_table, with_interval
+from claimwatch.warehouse.statements import execute
+
+FEATURES_SHOWN = 10
+HEADERS = {
+    "rmsle": "RMSLE",
+    "average_precision": "average precision",
+    "brier": "Brier score",
+    "calibration_slope": "calibration slope",
+    "top_decile_lift": "lift in top tenth",
+    "recall": "recall",
+    "precision": "precision",
+}
+HIDDEN = "A group is hidden if under 11 members had or lacked the event, or if subtraction would show such a one."
+
+
+def sections(report: Report) -> Iterator[Section]:
+    for title, key in report.scorers():
+        model = execute(report.db, "report/card.sql", **key).one()
+        card = model.card
+        sql = "select * from reporting.subgroup where (source, scorer, basis) = (:source, :scorer, 'held out')"
+        subgroups = report.read(sql, **key)
+        pinned = ", and it is pinned" if model.is_pinned else ""
+        figures = []
+        if card.get("top_features"):
+            figures.append(charts.importances(card["top_features"][:FEATURES_SHOWN]))
+        if card.get("calibration"):
+            bins, is_share = pd.DataFrame(card["calibration"]), key["scorer"] != "hospital_days"
+            figures.append(charts.calibration("Calibration on held-out rows", bins, is_share=is_share))
+        yield Section(
+            title,
+            f"In use: {card['candidate']}, {card['why']}. Its id is {model.model_id}{pinned}.",
+            facts=_facts(card, model.dated_on),
+            figures=figures,
+            tables=[_candidates(card), _attrition(card), captioned(subgroup_table(subgroups), "Held-out subgroups")],
+            notes=[*card.get("limits", []), *([HIDDEN] if subgroups["is_hidden"].any() else [])],
+        )
+
+
+def _facts(card: dict[str, Any], dated_on: date) -> dict[str, str]:
+    facts = {"Trained as of": str(dated_on), "Training rows": f"{card['rows']:,}"}
+    if card.get("events") is not None:
+        facts["Events"] = f"{card['events']:,}"
+    facts["Features"] = str(len(card["features"]))
+    for label, candidate in (("Held-out AUROC", card["candidate"]), ("Baseline's AUROC", card.get("baseline"))):
+        if auroc := card["metrics"].get(candidate, {}).get("auroc"):
+            facts[label] = f"{auroc:.3f}"
+    return facts
+
+
+def _candidates(card: dict[str, Any]) -> pd.DataFrame:
+    figures = pd.DataFrame.from_dict(card["metrics"], orient="index", dtype=float)
+    if "auroc" not in figures:  # there are no labels, or too few
+        own = card["metrics"].get(card["candidate"], {})
+        shown = {name: f"{value:.1%}" if "share" in name else value for name, value in sorted(own.items()) if value}
+        return captioned(pd.DataFrame(shown.items(), columns=["figure", "value"]), "On the training rows")
+    figures = figures.sort_values("auroc", ascending=False)
+    roles = {card.get("baseline"): "baseline"}
+    roles[card["candidate"]] = "baseline, in use" if card["candidate"] in roles else "in use"
+    table = figures.filter(list(HEADERS)).rename(columns=HEADERS)
+    table.insert(0, "AUROC (95% interval)", with_interval(figures))
+    names = [f"{name} ({roles[name]})" if name in roles else name for name in table.index]
+    return captioned(table.set_axis(pd.Index(names, name="candidate")), "Candidates, on rows that selection never saw")
+
+
+def _attrition(card: dict[str, Any]) -> pd.DataFrame:
+    steps = pd.DataFrame(card.get("attrition", {}).items(), columns=["step", "rows left"])
+    return captioned(steps.sort_values("rows left", ascending=False, kind="stable"), "From the source to training rows")

@@ -1,0 +1,77 @@
+"""Whom to call and what to look into: the top of each worklist."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from claimwatch.reporting.document import Section, captioned
+from claimwatch.reporting.pages import Report
+from claimwatch.reporting.reviews import reason_kinds
+from claimwatch.reporting.words import percent
+from claimwatch.warehouse.statements import fragment, identifier
+
+# Dates of service and free text can point to a person as surely as an id.
+IDENTIFYING = ["claim_id", "member_id", "stay_id", "served", "discharged", "note"]
+DECISION = "decision, decision_note as note"
+CLAIM = f"""
+    claim_id, member_id, service_date as served, claim_type as type, score,
+    round(paid_amount) as "paid, $", round(expected_amount) as "expected, $", reasons, {DECISION}
+"""
+PROVIDER = f"""provider_id, score, claims, flagged, round(excess_amount) as "excess, $", {DECISION}"""
+STAY = f"stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier, reasons, {DECISION}"
+MEMBER = {
+    "hospital_days": f"member_id, score as days, admission_probability as risk, tier, reasons, {DECISION}",
+    "heart_attack": f"member_id, score as risk, tier, reasons, {DECISION}",
+}
+MEANINGS = {
+    "claim_anomaly": "Leads, not findings. A score of 2 is one claim in 100 of its type; 3, one in 1,000.",
+    "readmission": "Recent discharges, by the chance of an unplanned return within 30 days.",
+    "hospital_days": "Members by their likely days in hospital over the next year. Risk is the chance of any.",
+    "heart_attack": "Members by the chance of an admission for a heart attack in the next three months.",
+}
+
+
+def sections(report: Report) -> Iterator[Section]:
+    for title, key in report.scorers():
+        source, scorer = key["source"], key["scorer"]
+        if scorer == "claim_anomaly":
+            providers = captioned(_top(report, "provider_anomaly", PROVIDER, source), "Providers against their peers")
+            tables = [_claims(report, source), providers, _hit_rates(report, source)]
+        elif scorer == "readmission":
+            tables = [_top(report, "readmission_risk", STAY, source)]
+        else:
+            tables = [_top(report, "member_risk", MEMBER[scorer], source, scorer)]
+        yield Section(title, MEANINGS[scorer] + (" The list is empty." if tables[0].empty else ""), tables)
+    if not report.with_ids:
+        yield Section("Ids are left out", "For ids, dates and full reasons, use `claimwatch report --with-ids`.")
+
+
+def _top(report: Report, view: str, columns: str, source: str, scorer: str | None = None) -> pd.DataFrame:
+    # Ranks run from 1 without gaps, so the range is the top of the list, and an index serves it.
+    sql = "select rank, :columns from :view where source = :source and rank <= :top"
+    rows = report.read(
+        f"{sql} {'and scorer = :scorer' if scorer else ''} order by rank",
+        columns=fragment(columns),
+        view=identifier(f"reporting.{view}"),
+        source=source,
+        scorer=scorer,
+        top=report.top,
+    )
+    if "risk" in rows:
+        rows["risk"] = percent(rows["risk"], 1 if rows["risk"].max() >= 0.05 else 2)
+    if not report.with_ids:
+        rows = rows.drop(columns=IDENTIFYING, errors="ignore")
+    return rows.dropna(axis="columns", how="all")
+
+
+def _claims(report: Report, source: str) -> pd.DataFrame:
+    rows = _top(report, "claim_anomaly", CLAIM, source)
+    if len(rows) and not report.with_ids:
+        rows["reasons"] = [", ".join(reason_kinds(reasons)) or None for reasons in rows["reasons"]]
+    return rows
+
+
+def _hit_rates(report: Report, source: str) -> pd.DataFrame:
+    sql = "select * from reporting.review_hit_rate where source = :source order by kind, reviewed desc, name"
+    rows = report.read(sql, source=source).drop(columns="source")
+    return captioned(rows.assign(hit_rate=percent(rows["hit_rate"], 0)), "Hit rate among reviewed flags")
