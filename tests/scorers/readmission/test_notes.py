@@ -1,0 +1,62 @@
+"""Only a stay's own notes, written by its discharge, reach its features."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from claimwatch.scorers import readmission
+
+PATIENTS = 700
+RETURNS = np.random.default_rng(0).random(PATIENTS) < 0.3
+# How a telltale note on each patient who returns differs from a discharge summary of their first stay.
+NEVER_SEEN = [
+    {"hadm_id": "second", "chartdate": "2150-01-22"},
+    {"chartdate": "2150-01-21"},
+    {"charttime": "2150-01-21 08:00:00"},
+    {"hadm_id": None},
+    {"iserror": 1},
+    {"category": "Nursing"},
+]
+
+
+def mimic3(site, telltales):
+    """Every patient has a first stay like any other's. Some return, and die in that second stay."""
+    admissions, notes = [], []
+    for patient, returns in enumerate(RETURNS):
+        ids = {"first": 2 * patient, "second": 2 * patient + 1, None: None}
+        stay = {"subject_id": patient, "admission_type": "EMERGENCY", "deathtime": None}
+        admissions.append(stay | {"hadm_id": ids["first"], "admittime": "2150-01-01", "dischtime": "2150-01-05"})
+        usual = {"subject_id": patient, "hadm_id": "first", "chartdate": "2150-01-05", "category": "Discharge summary"}
+        own = [usual | {"text": "Cough,\nnow better."}]
+        if returns:
+            times = {"admittime": "2150-01-20", "dischtime": "2150-01-22", "deathtime": "2150-01-22"}
+            admissions.append(stay | {"hadm_id": ids["second"]} | times)
+            own += [usual | {"text": "Sepsis, says Dr Zebedee."} | telltale for telltale in telltales]
+        notes += [note | {"hadm_id": ids[note["hadm_id"]]} for note in own]
+    patients = pd.DataFrame({"subject_id": range(PATIENTS), "gender": "F", "dob": "1849-12-01"})
+    site.put("mimic3/PATIENTS.csv", patients.to_csv(index=False))
+    site.put("mimic3/ADMISSIONS.csv", pd.DataFrame(admissions).to_csv(index=False))
+    site.put("mimic3/NOTEEVENTS.csv", pd.DataFrame(notes).convert_dtypes().to_csv(index_label="row_id"))
+
+
+def trained(site):
+    with site.snapshot("mimic3") as snapshot:
+        examples = readmission.examples(snapshot)
+    return examples, readmission.fit(examples, site.settings)
+
+
+def test_notes_written_only_after_a_return_add_nothing(site):
+    mimic3(site, NEVER_SEEN)
+    examples, model = trained(site)
+    assert examples.features["notes mention"].nunique() == 1
+    assert [figures["auroc"] for figures in model.card["metrics"].values()] == pytest.approx([0.5] * 4)
+    assert set(examples.features["age"]) == {90}
+
+
+def test_the_stays_own_note_is_used_and_only_its_clinical_words_are_shown(site):
+    mimic3(site, [{}])
+    site.run("mimic3")
+    top = site.rows("select distinct reasons, days_left from reporting.readmission_risk where is_back")
+    assert top == [("notes mention: sepsis (raises risk)", None)]
+    assert site.value("select value from reporting.model_metric where is_chosen and metric = 'auroc'") == 1
+    assert "zebedee" not in site.value("select lower(cast(card as text)) from models.model")

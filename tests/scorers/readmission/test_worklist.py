@@ -1,0 +1,71 @@
+"""What the care manager sees."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from claimwatch.errors import UsageError
+from claimwatch.settings import load_settings
+from tests.plan import admission, deliver, span
+
+
+def stay(member, start, days, number=1):
+    start = date.fromisoformat(start)
+    return admission(f"{member}-{number}", member, str(start), str(start + timedelta(days=days)))
+
+
+@pytest.fixture(scope="module")
+def site(new_site):
+    """Last year, long stays came back and short ones did not."""
+    site, past = new_site(), [f"past{number}" for number in range(40)]
+    history = [stay(member, "2023-03-01", 1) for member in past[:30]]
+    history += [stay(member, start, 14, start) for member in past[30:] for start in ("2023-03-01", "2023-03-25")]
+    history += [stay(member, "2024-05-20", 1, 3) for member in past[:6]]
+    recent = [
+        stay("day31", "2024-05-09", 1),
+        stay("day30", "2024-05-10", 1),
+        stay("long", "2024-05-17", 14),
+        stay("back", "2024-05-25", 2),
+        stay("back", "2024-06-08", 2, 2),
+        stay("died", "2024-06-01", 2) | {"discharge_disposition_code": "20"},
+        *(stay(f"tie{number}", "2024-06-01", 5) for number in (3, 1, 2)),
+    ]
+    deliver(site, None, history + recent, [span(member) for member in {row["person_id"] for row in history + recent}])
+    site.outcome = site.run("claims", "2024-06-10")
+    return site
+
+
+def test_recent_discharges_are_ranked_with_their_days_left(site):
+    sql = """
+        select stay_id, days_left, is_back, days_to_return from reporting.readmission_risk
+        where member_id not like 'past%' order by rank
+    """
+    assert site.rows(sql) == [
+        ("long-1", 20, False, None),
+        ("tie1-1", 26, False, None),
+        ("tie2-1", 26, False, None),
+        ("tie3-1", 26, False, None),
+        ("back-1", 16, True, 12),
+        ("back-2", 30, False, None),
+        ("day30-1", 0, False, None),
+    ]
+
+
+def test_the_top_row_says_why_and_the_run_says_that_it_used_the_baseline(site):
+    sql = "select plan_member_id, tier, is_flagged, reasons from reporting.readmission_risk where rank = 1"
+    assert site.rows(sql) == [("M-long", "high", True, "days in hospital: 14 (raises risk)")]
+    assert site.outcome.notes["readmission"] == "LACE: the baseline, as 10 training events are fewer than 100"
+
+
+def test_a_recent_discharge_is_scored_with_no_label(site):
+    assert site.rows("select returned, readmitted from reporting.stay where stay_id = 'long-1'") == [(None, None)]
+
+
+def test_history_has_the_same_rows(site):
+    current, history = (f"select * from reporting.readmission_risk{end} order by rank" for end in ("", "_history"))
+    assert site.rows(current) == site.rows(history)
+
+
+def test_an_unknown_candidate_is_wrong_usage_and_the_known_ones_are_named():
+    with pytest.raises(UsageError, match=r"readmission\.candidates.*'logistic', 'forest', 'xgboost'"):
+        load_settings(readmission={"candidates": ["xgbost"]})
