@@ -7,6 +7,7 @@ is judged by the labels that the whole data gives.
 """
 
 import os
+import shutil
 from argparse import ArgumentParser
 from datetime import date
 from pathlib import Path
@@ -70,7 +71,6 @@ def main() -> None:
         if options.reference:
             (inbox / "reference").symlink_to(data / "reference")
         settings = Settings(home=Path(folder), inbox=str(inbox))
-        settings.home.chmod(0o755)  # so that the server keeps its data here, and it goes with the folder
         server = LocalPostgres(settings.home)
         try:
             with pipeline.warehouse(server.url("benchmark"), settings) as db:
@@ -79,6 +79,7 @@ def main() -> None:
                     print(pooled(snapshot).round(4).to_string())
         finally:
             server.stop()
+            shutil.rmtree(server.folder.resolve())
 
 
 if __name__ == "__main__":

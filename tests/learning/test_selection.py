@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimwatch.learning.candidates import CLASSIFIERS, REGRESSORS, constant, simple_classifier
+from claimwatch.learning.candidates import CLASSIFIERS, REGRESSORS, constant, encoded, simple_classifier
+from claimwatch.learning.estimators import BoostedClassifier
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.metrics import Aim, auroc
 from claimwatch.learning.outcomes import TooLittleData
@@ -37,11 +38,12 @@ def lookalikes():
 @pytest.mark.parametrize("calendar", [lambda examples: examples, dated], ids=["undated", "dated"])
 def test_knowing_a_member_again_earns_nothing(lookalikes, calendar):
     figures = select(calendar(lookalikes), short_list("xgboost"), 0).card["metrics"]["xgboost"]
-    assert figures["auroc_low"] < 0.5 < figures["auroc_high"] < 0.7
+    assert figures["auroc"] == pytest.approx(0.5, abs=0.12)  # three standard errors, with 200 people tested
 
 
 def test_cross_fitted_scores_do_not_know_their_own_member(lookalikes):
-    fitted = select(lookalikes, {"forest": CLASSIFIERS["forest"]}, 0, cross_fit=True).fitted
+    memoriser = encoded(lambda seed: BoostedClassifier({"max_depth": 10}, rounds=20, patience=None))
+    fitted = select(lookalikes, {"memoriser": memoriser}, 0, cross_fit=True).fitted
     scores = fitted.explained(lookalikes.features, lookalikes.member)
     assert scores.index.equals(lookalikes.features.index)
     assert auroc(lookalikes.outcome, scores["score"]) == pytest.approx(0.5, abs=0.06)

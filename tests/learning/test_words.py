@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ def words(*texts):
 
 def counted(column):
     starts, entries = unpack(column)
-    parts = (entries[start:end].tolist() for start, end in zip(starts, starts[1:], strict=False))
+    parts = (entries[start:end].tolist() for start, end in pairwise(starts))
     return [sum((Counter({clinical_word(word): count}) for word, count in part), Counter()) for part in parts]
 
 

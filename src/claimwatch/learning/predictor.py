@@ -20,13 +20,14 @@ class Predictor:
     calibration: Calibration | Line
     threshold: float | None = None
     """None for a regressor."""
+    usual_effects: np.ndarray | float = 0
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
         return self.calibration(raw_score(self.pipeline, features) if len(features) else np.empty(0))
 
     def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
         """The score and reasons of each row."""
-        texts = pd.array(reasons(self.pipeline, features), dtype="str")
+        texts = pd.array(reasons(self.pipeline, features, self.usual_effects), dtype="str")
         return pd.DataFrame({"score": self.predict(features).round(DECIMALS), "reasons": texts}, features.index)
 
     def thresholds(self, member: pd.Series) -> np.ndarray:

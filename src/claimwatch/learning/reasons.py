@@ -21,14 +21,23 @@ CIRCUMSTANCE = "data: "
 """Starts the name of a feature that describes the records, not the member. It is never given as a reason."""
 
 
-def reasons(pipeline: Pipeline, features: pd.DataFrame) -> list[str]:
-    """For each row, its strongest features with their values and direction, those that explain its side first."""
+def reasons(pipeline: Pipeline, features: pd.DataFrame, usual: np.ndarray | float = 0) -> list[str]:
+    """For each row, its strongest features with their values and direction, those that explain its side first.
+
+    Effects are measured from the `usual` ones, so that what all rows share is no one's reason.
+    """
     sources = pipeline[0].sources()
     if not sources:
         return [""] * len(features)
     step = 1 + CELLS_AT_ONCE // len(sources)
     parts = (features.iloc[start : start + step] for start in range(0, len(features), step))
-    return [text for part in parts for text in _reasons(pipeline, part, sources)]
+    return [text for part in parts for text in _reasons(pipeline, part, sources, usual)]
+
+
+def usual_effects(pipeline: Pipeline, features: pd.DataFrame) -> np.ndarray:
+    """Each column's mean effect on these rows."""
+    effects = contributions(pipeline[-1], pipeline[0].transform(features)).astype(np.float32)
+    return effects.mean(axis=0, dtype=float).astype(np.float32)
 
 
 def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, float]]:
@@ -45,13 +54,15 @@ def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, 
 def importances(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
     """Each column's share of the differences that the columns make between these rows' scores."""
     effects = contributions(estimator, matrix)
-    movement = np.abs(effects - effects.mean(axis=0)).mean(axis=0)
+    movement = np.abs(effects - effects.mean(axis=0, dtype=float)).mean(axis=0)
     return movement / (movement.sum() or 1)
 
 
-def _reasons(pipeline: Pipeline, features: pd.DataFrame, sources: list[tuple[str, str | None]]) -> list[str]:
+def _reasons(
+    pipeline: Pipeline, features: pd.DataFrame, sources: list[tuple[str, str | None]], usual: np.ndarray | float
+) -> list[str]:
     encoder, matrix = pipeline[0], pipeline[0].transform(features)
-    effects = contributions(pipeline[-1], matrix)
+    effects = contributions(pipeline[-1], matrix).astype(np.float32) - usual
     side = np.where(effects.sum(axis=1, keepdims=True) < 0, -1, 1).astype(effects.dtype)
     numbers = features[encoder.numbers_].to_numpy(float, na_value=np.nan)
     # A blank, or the lack of something that most rows lack, is no reason that a reader can act on.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import clone, is_classifier
 from sklearn.pipeline import Pipeline
 
@@ -16,7 +17,7 @@ from claimwatch.learning.fitting import fit_all
 from claimwatch.learning.metrics import Aim, calibration_bins
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.predictor import CrossFitted, Predictor, fold_of
-from claimwatch.learning.reasons import top_features
+from claimwatch.learning.reasons import top_features, usual_effects
 from claimwatch.learning.splits import Split, is_mixed, split
 from claimwatch.learning.validation import DEFAULT_AIM, validate
 
@@ -73,9 +74,13 @@ def select(
         )
     latest = parts.latest if parts else None
     final = [_refit(unfitted, examples, rows, latest, aim) for rows in _final_rows(examples, cross_fit)]
-    sample = features.iloc[:: 1 + len(features) // ROWS_FOR_SUMMARIES]
+    sample = _sample(examples, np.ones(len(outcome), bool))
     card |= {"attrition": examples.attrition, "top_features": top_features(final[0].pipeline, sample)}
     return Trained(CrossFitted(final) if cross_fit else final[0], card, held_out)
+
+
+def _sample(examples: Examples, rows: np.ndarray, most: int = ROWS_FOR_SUMMARIES) -> pd.DataFrame:
+    return examples.features.iloc[np.flatnonzero(rows)[:: 1 + rows.sum() // most]]
 
 
 def _settled(fitted: list[Pipeline]) -> Pipeline:
@@ -95,11 +100,10 @@ def _final_rows(examples: Examples, cross_fit: bool) -> list[np.ndarray]:
 def _refit(unfitted: Predictor, examples: Examples, rows: np.ndarray, latest: np.ndarray | None, aim: Aim) -> Predictor:
     assert examples.outcome is not None
     [pipeline] = fit_all({"final": clone(unfitted.pipeline)}, examples, rows).values()
-    model = replace(unfitted, pipeline=pipeline)
+    model = replace(unfitted, pipeline=pipeline, usual_effects=usual_effects(pipeline, _sample(examples, rows)))
     if latest is not None:
         # The curve carried older models over to the latest period. This model has seen it, so its level differs.
-        recent = np.flatnonzero(latest)[:: 1 + latest.sum() // ROWS_FOR_CENTRING]
-        raw = raw_score(pipeline, examples.features.iloc[recent])
+        raw = raw_score(pipeline, _sample(examples, latest, ROWS_FOR_CENTRING))
         model = replace(model, calibration=model.calibration.centred(raw, examples.outcome[latest].mean()))
     if is_classifier(pipeline) and model.threshold is None:
         model = replace(model, threshold=aim.threshold(examples.outcome[rows], model.predict(examples.features[rows])))

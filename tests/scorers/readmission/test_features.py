@@ -104,7 +104,7 @@ def test_a_stay_is_scored_as_it_trains_until_its_own_claim_changes(site, trainin
     first, later = scoring(site, "2024-06-07"), scoring(site, "2024-06-25")
     shared = training.columns.intersection(first.columns)
     for member in ("known", "late", "mended", "twin"):
-        assert first.loc[f"{member} june", shared].astype(str).equals(training.loc[member, shared].astype(str))
+        assert first.loc[f"{member} june", shared].dropna().to_dict() == training.loc[member, shared].dropna().to_dict()
     kept = ["known june", "late june", "twin june"]
     assert first.loc[kept].astype(str).equals(later.loc[kept].astype(str))
     assert later.loc["mended june", "principal diagnosis"] == "Septicemia (except in labor)"
