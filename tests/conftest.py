@@ -42,7 +42,7 @@ def postgres(tmp_path_factory):
     run_as_admin(url, "alter system set fsync = off", "select pg_reload_conf()")
     Site(url, server.home).rows("select 1")
     yield server
-    server.stop()
+    server.stop(mode="immediate")
     shutil.rmtree(server.folder.resolve())
 
 

@@ -92,7 +92,7 @@ def bench(scale: float, seed: int, sources: list[str]) -> Iterator[Bench]:
         try:
             yield made
         finally:
-            made.postgres.stop()
+            made.postgres.stop(mode="immediate")
             shutil.rmtree(made.postgres.folder.resolve(), ignore_errors=True)
 
 
