@@ -27,7 +27,13 @@ select
     case when file.amount_loaded is not null then coalesce(published.claims, 0) end as claims_published,
     case when file.amount_loaded is not null then coalesce(published.amount, 0) end as dollars_published,
     file.amount_loaded - coalesce(published.amount, 0) as dollars_not_live,
-    file.message,
+    case
+        when file.raw_table is null and file.status = 'loaded' and file.delivered_on in (
+            select resend.delivered_on from core.plan_resend as resend
+            where resend.first_start is null
+        ) then file.message || ' It voids nothing, because a rejected line cannot be traced to its claim.'
+        else file.message
+    end as message,
     file.file_id,
     file.recorded_at
 from ledger.file as file

@@ -205,6 +205,9 @@ def test_a_rejected_line_of_a_resend_neither_voids_nor_halves_its_claim(site, ba
     deliver(site, MAR, [*YEAR[:2], *own, bad_line, *YEAR[3:]], full=True)
     site.run("claims", MAR, Step.AGGREGATE)
     assert live(site, MAR) == {key: paid for key, paid in live(site, FEB).items() if key not in voided}
+    assert ("voids nothing" in site.value("select message from reporting.load_audit where file like '%FULL'")) != bool(
+        voided
+    )
 
 
 def test_lines_in_the_words_of_core(site):

@@ -93,6 +93,7 @@ def test_a_file_stays_loaded_until_it_is_withdrawn_with_its_copies(site):
     ingest(site)
     assert live(site) == "BB"
     assert withdraw(site, "medical_claim_copy.csv") == 2
+    os.utime(path.with_name("medical_claim_copy.csv"), (0, 0))
     ingest(site)
     assert live(site) == ""
     with pytest.raises(UsageError, match="No file"):

@@ -1,4 +1,5 @@
 -- The typed rows of hhp: one row for each record of each file, superseded files included.
+-- They are always read whole, so an index would only slow the load.
 create table raw.hhp_member (
     file_id integer not null,
     record integer not null,
@@ -6,7 +7,6 @@ create table raw.hhp_member (
     age_band text,
     sex text
 );
-create index on raw.hhp_member using brin (file_id) with (autosummarize = on);
 
 create table raw.hhp_claim (
     file_id integer not null,
@@ -26,7 +26,6 @@ create table raw.hhp_claim (
     procedure_group text,
     stay_suppressed smallint
 );
-create index on raw.hhp_claim using brin (file_id) with (autosummarize = on);
 
 create table raw.hhp_drug_count (
     file_id integer not null,
@@ -36,7 +35,6 @@ create table raw.hhp_drug_count (
     dsfs text,
     drug_count text
 );
-create index on raw.hhp_drug_count using brin (file_id) with (autosummarize = on);
 
 create table raw.hhp_lab_count (
     file_id integer not null,
@@ -46,7 +44,6 @@ create table raw.hhp_lab_count (
     dsfs text,
     lab_count text
 );
-create index on raw.hhp_lab_count using brin (file_id) with (autosummarize = on);
 
 create table raw.hhp_days (
     file_id integer not null,
@@ -56,7 +53,6 @@ create table raw.hhp_days (
     claims_truncated smallint,
     days smallint
 );
-create index on raw.hhp_days using brin (file_id) with (autosummarize = on);
 
 create table raw.hhp_target (
     file_id integer not null,
@@ -64,4 +60,3 @@ create table raw.hhp_target (
     member_id text collate "C",
     claims_truncated smallint
 );
-create index on raw.hhp_target using brin (file_id) with (autosummarize = on);

@@ -36,8 +36,10 @@ def check(
                 for detail in _details(verdict):
                     typer.echo(_printable(f"  {detail}"))
             for table in tables:
-                if table.required and table.name not in seen:
+                if table.required and table.name not in seen and "blocked" not in statuses:
                     typer.echo(f"{name}: a run also needs a file named like {table.usual_name}")
+        for stranger in trial.strangers(path):
+            typer.echo(_printable(f"{stranger}: ignored, as it is not the folder of a source"))
     if blocked := statuses.count("blocked"):
         raise ClaimwatchError(f"{blocked} of {len(statuses)} files would block their source.")
     if "loaded" not in statuses:

@@ -46,6 +46,8 @@ def build(db: Connection, source: Source, settings: Settings) -> None:
 
 
 def _build_plan(db: Connection, source: Source, bench: plan.Workbench, change: plan.Change | None) -> None:
+    # Postgres takes the ledger for a row or two, and would scan the raw table once for each of its files.
+    execute(db, "set local enable_nestloop = off")
     if not change or change.span_files:
         _add_versions(db, source, "member", bench.clear_members(change))
     if not change or change.line_files:
@@ -53,6 +55,7 @@ def _build_plan(db: Connection, source: Source, bench: plan.Workbench, change: p
         if not change:  # after a night's change, autovacuum keeps the statistics
             execute(db, "analyze core.claim_plan, core.member")
         bench.remember_claims()
+    execute(db, "set local enable_nestloop to default")
 
 
 def _add_versions(db: Connection, source: Source, table: str, statements: str) -> None:

@@ -93,6 +93,8 @@ class Workbench:
         self._table("arrived", "sent.sql", line_query=self._query("lines.sql", lines=fragment(f"({of_files})")))
         new_resends = self._note_resends("arrived") if change.is_newest else []
         self._table("touched", "touched.sql", is_newest=change.is_newest, new_resends=new_resends, **files)
+        self._table("link", "links.sql")
+        self._run("touch_kin.sql")
         self._run("delete from core.claim where source = :source and claim_id in (table touched)")
         self._run("delete from core.plan_last_sent where claim_id in (table touched)")
         self._table("touched_line", f"select * from {RAW_LINES} where claim_id in (table touched)")

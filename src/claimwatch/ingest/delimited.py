@@ -101,7 +101,8 @@ class Parser:
         quoted, bare = rb'"[^"]*(?:""[^"]*)*"', rb'(?! *")[^\r\n%s]*' % between
         self.cell = re.compile(rb"%s(?: *(%s) *|(%s))" % (between, quoted, bare))
         cell = rb"(?: *%s *|%s)" % (quoted, bare)
-        self.record = re.compile(rb"(%s(?:%s%s)*)(?:\r\n?|\n|\Z)" % (cell, between, cell))
+        self.record = re.compile(rb"(%s(?:%s%s){0,%d})(?:\r\n?|\n|\Z)" % (cell, between, cell, limits.COLUMNS))
+        self.blanks = re.compile(rb"[\r\n%s%s]*" % (PADDING, between))
 
     def take(self, data: bytes, *, is_last: bool) -> tuple[Batch, bytes]:
         """The whole records at the start of some bytes, and the bytes left over."""
@@ -176,6 +177,8 @@ class Parser:
                     cause = OPEN_QUOTE
             at = end
             if not b"".join(cells).strip(PADDING + b'"'):
+                # A spreadsheet can leave a million of them.
+                at = _line_end(data, self.blanks.match(data, at).end(), at)  # type: ignore[union-attr]
                 continue
             if cause or len(cells) != width:
                 cause = cause or (MORE_CELLS if len(cells) > width else FEWER_CELLS)
@@ -196,8 +199,9 @@ class Parser:
         return not self.has_prose and sum(wide) > 1
 
 
-def _line_end(data: bytes, before: int) -> int:
-    newline = data.rfind(b"\n", 0, before)
+def _line_end(data: bytes, before: int, after: int = 0) -> int:
+    """Where the last whole line between two places ends."""
+    newline = max(data.rfind(b"\n", after, before), after - 1)
     return max(newline, data.rfind(b"\r", newline + 1, before)) + 1
 
 

@@ -24,6 +24,8 @@ from claimwatch.settings.ingest import Ingest
 from claimwatch.sources import NAMES, REFERENCE, declared
 from claimwatch.sources.declaration import Source
 
+FILES_SAMPLED = 20
+
 
 @dataclass
 class Verdict:
@@ -58,11 +60,23 @@ def sources_at(path: str, settings: Settings, name: str | None = None) -> dict[s
     for folder in [place, *place.parents]:
         for each in names:
             if plain(folder.name) == plain(each) and store.isdir(str(folder)):
-                return {each: inbox.files_under(store, str(folder), location)}
+                files = inbox.files_under(store, str(folder), location)
+                # A folder far above may have a source's name by chance.
+                if folder == place or name or any(_fit(each, files, settings)[:2]) or each == REFERENCE:
+                    return {each: files}
     folder = place if store.isdir(location) else place.parent
     root = folder.parent if inbox.delivery_date(folder.name) else folder
     files = inbox.files_under(store, str(root), location)
-    return {name or _likeliest_source(files, settings): files}
+    return {name or max(NAMES, key=lambda each: _fit(each, files, settings)): files}
+
+
+def strangers(path: str) -> list[str]:
+    """What lies in an inbox beside the sources' folders, and is never read."""
+    store, root = inbox.located(path)
+    entries = [entry.rstrip("/") for entry in store.ls(root, detail=False)] if store.isdir(root) else []
+    folders = {inbox.source_folder(store, root, name) for name in [*NAMES, REFERENCE]}
+    others = (PurePosixPath(entry).name for entry in entries if entry not in folders)
+    return sorted(filter(inbox.is_visible, others)) if folders.intersection(entries) else []
 
 
 def verdicts(source: Source, files: list[InboxFile], settings: Ingest) -> Iterator[Verdict]:
@@ -115,16 +129,11 @@ def _count_siblings(delivery: list[Verdict]) -> None:
         verdict.good_units = []
 
 
-def _likeliest_source(files: list[InboxFile], settings: Settings) -> str:
-    """The source with most of these files' headers, then names. A file of one's own is most often claims."""
-    members = []
-    for file in files:
+def _fit(name: str, files: list[InboxFile], settings: Settings) -> tuple[int, int, bool]:
+    """How many of some files have a source's headers, and its names. A file of one's own is most often claims."""
+    source, members = declared(name, settings), []
+    for file in files[:FILES_SAMPLED]:
         with suppress(Blocked):
-            members += parts(file, settings.ingest.max_unpacked_gb)
-
-    def fit(name: str) -> tuple[int, int, bool]:
-        source = declared(name, settings)
-        headers = sum(bool(table_by_header(source, part, settings.ingest)) for part in members[:20])
-        return headers, sum(bool(match(source, part, settings.ingest).layout) for part in members), source.has_resends
-
-    return max(NAMES, key=fit)
+            members += parts(file, settings.ingest.max_unpacked_gb)[:FILES_SAMPLED]
+    headers = sum(bool(table_by_header(source, part, settings.ingest)) for part in members)
+    return headers, sum(bool(match(source, part, settings.ingest).layout) for part in members), source.has_resends
