@@ -26,7 +26,7 @@ def load(db: Connection, part: Part, layout: Layout, constants: dict, settings: 
 
     def take(rows: Iterator[Sorted]) -> None:
         db.exec_driver_sql("rollback to savepoint nothing_copied")
-        for columns, good, rejected in _one_ahead(map(encoded, rows)):
+        for columns, good, rejected in one_ahead(map(encoded, rows)):
             copy.copy_in(db, f"raw.{layout.table.name}", columns, good)
             copy.write(db, "ledger.rejected_row", rejected)
 
@@ -43,7 +43,7 @@ def _with(rows: pa.Table, constants: dict) -> pa.Table:
     return rows
 
 
-def _one_ahead(items: Iterator[T]) -> Iterator[T]:
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
     """Prepare the next item on a thread while Postgres takes this one."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, None)
