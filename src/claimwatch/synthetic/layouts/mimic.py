@@ -44,8 +44,8 @@ class Admissions:
         return np.where(self.people.death == NEVER, NEVER, self.people.death + self.shift)
 
 
-def timed(rng: Generator, people: People, stays: np.ndarray, reversed_share: float) -> Admissions:
-    """Stays with times of day, organ donors' second admissions, and some that end before they start."""
+def timed(rng: Generator, people: People, stays: np.ndarray, reversed_every: int) -> Admissions:
+    """Stays with times of day, organ donors' second admissions, and one in so many that ends before it starts."""
     donors = stays[(stays["discharge"] == Discharge.DIED) & chance(rng, 0.008, len(stays))]
     donors["start"] = donors["end"]
     is_donor = np.arange(len(stays) + len(donors)) >= len(stays)
@@ -54,7 +54,7 @@ def timed(rng: Generator, people: People, stays: np.ndarray, reversed_share: flo
     start, end = (stays[day].astype(np.int64) + shift[stays["member"]] for day in ("start", "end"))
     admitted = start * DAY + np.where(is_donor, 19 * 60, rng.integers(1, DAY, size))
     discharged = end * DAY + np.where(is_donor, 23 * 60, rng.integers(10 * 60, 19 * 60, size))
-    discharged = np.where(chance(rng, reversed_share, size), start * DAY, discharged)
+    discharged = np.where(np.arange(size) % reversed_every == reversed_every // 2, start * DAY, discharged)
     return Admissions(people, shift, stays, admitted, discharged)
 
 

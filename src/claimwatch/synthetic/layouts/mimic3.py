@@ -48,7 +48,7 @@ def write(output: Output, scale: float, seed: int) -> None:
 
     for rng, number in chunks(seed, PATIENTS * scale, 700):
         people, stays = hospitalise(rng, populate(rng, number, 0, mimic.LAST_DAY, DECADES, youngest=16), HOSPITAL)
-        admissions = mimic.timed(rng, *_with_newborns(rng, people, stays), reversed_share=0.0017)
+        admissions = mimic.timed(rng, *_with_newborns(rng, people, stays), reversed_every=700)
         stays = admissions.stays
         keys = {
             "subject_id": number[stays["member"]] + 2,
@@ -96,7 +96,7 @@ def _patients(admissions: Admissions) -> dict[str, object]:
 
 def _admissions(rng: Generator, admissions: Admissions) -> dict[str, object]:
     stays = admissions.stays
-    is_elective = stays["is_elective"] | ((stays["operation"] != NONE) & chance(rng, 0.07, len(stays)))
+    is_elective = stays["is_elective"] | ((stays["operation"] != NONE) & chance(rng, 0.1, len(stays)))
     kind = np.select([stays["illness"] == NEWBORN, is_elective, chance(rng, 0.03, len(stays))], [3, 2, 1])
     is_emergency = (kind == 0) & chance(rng, 0.73, len(stays))
     return mimic.admission_columns(admissions, is_emergency) | {

@@ -39,7 +39,7 @@ def write(output: Output, scale: float, seed: int) -> None:
     count = 0
     for rng, number in chunks(seed, PATIENTS * scale, 3_000):
         people, stays = hospitalise(rng, populate(rng, number, 0, mimic.LAST_DAY, DECADES, youngest=18), HOSPITAL)
-        admissions = mimic.timed(rng, people, stays, reversed_share=0.0002)
+        admissions = mimic.timed(rng, people, stays, reversed_every=5_000)
         stays, subject = admissions.stays, 10_000_000 + 37 * number
         keys = {"subject_id": subject[stays["member"]], "hadm_id": ids(count + np.arange(len(stays)), 7) + 20_000_000}
         count += len(stays)
