@@ -1,0 +1,9 @@
+-- One row for each of a source's recent discharges that are likeliest to return.
+select
+    member_id as member,
+    cast(discharged_at as date) as discharged,
+    to_char(score * 100, 'FM990%') as risk,
+    reasons
+from reporting.readmission_risk
+where source = :source and rank <= :rows
+order by rank;
