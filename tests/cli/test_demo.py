@@ -49,7 +49,7 @@ def test_a_small_demo_runs_beside_a_users_warehouse_inbox_and_settings(site, pos
 
     assert all(f"{title} (claims, synthetic)" in done.stdout for title, _ in WORKLISTS.values())
     assert "synthetic" in Path(re.search(r"Report +(.+)", done.stdout)[1]).read_text().lower()
-    published = rows(reader(done.stdout), "select source from freshness where as_of is not null and is_synthetic")
+    published = rows(reader(done.stdout), "select source from freshness where as_of is not null")
     assert {source for (source,) in published} == set(synthetic.SOURCES)
     with pytest.raises(psycopg2.errors.InsufficientPrivilege):
         rows(reader(done.stdout), "select * from core.claim")

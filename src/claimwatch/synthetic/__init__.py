@@ -102,8 +102,12 @@ def require_room(out: Path, source: str, *, overwrite: bool = False) -> None:
     if source not in SOURCES:
         raise UsageError(f"There is no source {source!r}. The sources are {', '.join(SOURCES)}.")
     folder, labels = out / source, labels_file(out, source)
-    if folder.is_symlink() or folder.is_file() or _files(folder) - {MARKER, *_recipe(folder).get("files", ())}:
-        raise UsageError(f"{folder} holds files that were not generated. Choose another folder.")
+    if folder.is_symlink() or folder.is_file():
+        raise UsageError(f"{folder} is a link or a file. Move it, or choose another folder.")
+    if foreign := _files(folder) - {MARKER, *_recipe(folder).get("files", ())}:
+        raise UsageError(
+            f"{folder} holds files that were not generated, such as {min(foreign)}. Move them elsewhere first."
+        )
     for path in (folder / MARKER, labels):
         if path.exists() and not overwrite:
             raise UsageError(f"{out} already holds a generated {source}. Pass --overwrite to replace it.")
