@@ -139,6 +139,12 @@ def test_synpuf_has_its_oddities(inbox):
         assert archive.namelist() == ["DE1_0_2010_Beneficiary_Summary_File_Sample_1.csv"]
 
 
+def test_a_synpuf_duplicate_has_the_later_id(inbox):
+    copies = read(inbox, "planted/cms_synpuf.csv").query("scheme == 'duplicate'")
+    assert len(copies) > 100
+    assert (copies.claim_id > copies.related_claim_id).all()
+
+
 def test_hhp_has_crlf_and_blanks_that_carry_signal(inbox):
     members = read(inbox, "hhp/Members.csv").merge(read(inbox, "hhp/Days*"))
     admitted = (members.DaysInHospital != "0").groupby(members.Sex == "").mean()

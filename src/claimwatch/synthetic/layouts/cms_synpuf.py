@@ -56,7 +56,7 @@ def write(output: Output, scale: float, seed: int) -> None:
         people = populate(rng, number, NEW_YEARS[0], NEW_YEARS[-1] - 1, DECADES, youngest=25, death_rate=0.011)
         people, stays = hospitalise(rng, people, Hospitals(admissions=0.23, return_log_odds=-2.45))
         claims = _claims(rng, people, stays)
-        claim_id = ids(claim_count + np.arange(len(claims)), 15)
+        claim_id = _claim_ids(claims, claim_count)
         claim_count += len(claims)
         output.label(claim_id, claims["scheme"], only(claims["copy_of"] != NONE, claim_id[claims["copy_of"]]))
 
@@ -99,6 +99,15 @@ def _claims(rng: Generator, people: People, stays: np.ndarray) -> np.ndarray:
     claims["paid"] = np.where(claims["paid"] > 0, np.maximum(np.rint(claims["paid"] / 10_00), 1) * 10_00, 0)
     claims["paid"][is_stay] = total[:, None] * (np.arange(LINES) == 0)
     return claims
+
+
+def _claim_ids(claims: np.ndarray, first_number: int) -> np.ndarray:
+    """With no paid date, only its higher id tells a duplicate from its original."""
+    claim_id = ids(first_number + np.arange(len(claims)), 15)
+    copies = np.flatnonzero(claims["copy_of"] != NONE)
+    pairs = np.column_stack([claims["copy_of"][copies], copies])
+    claim_id[pairs] = np.sort(claim_id[pairs], axis=1)
+    return claim_id
 
 
 def _summary(rng: Generator, people: People, claims: np.ndarray, year: int) -> dict[str, object]:
