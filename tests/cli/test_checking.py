@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from typer.testing import CliRunner
 
@@ -74,3 +76,14 @@ def test_no_such_path_is_wrong_usage(check):
 def test_a_misspelt_source_folder_is_listed(check):
     _, output = check({"in/claims/medical_claim.csv": as_csv(LINES), "in/hpp/Members.csv": ""}, "in")
     assert output[-1] == "hpp: ignored, as it is not the folder of a source"
+
+
+def test_the_mapping_in_the_manual_works(check):
+    manual = (Path(__file__).parents[2] / "docs/your-claims.md").read_text()
+    files = {
+        "claimwatch.toml": manual.partition("```toml")[2].partition("```")[0],
+        "in/claims/CLM_1.txt": "ICN|MBR_NO|DOS|NET_PAID|FORM\n1|7|01022024|80|UB\n",
+        "in/claims/MBR_1.txt": "MBR_NO|EFF_DT|TERM_DT|Gender\n7|20240101||2\n",
+    }
+    code, output = check(files, "in")
+    assert (code, sum("1 loaded, 0 rejected" in text for text in output)) == (0, 2)

@@ -1,9 +1,13 @@
 """A plan's files, from the inbox to the reporting views."""
 
+from datetime import date
+
 import pandas as pd
+import pytest
 
 from claimwatch.core.stays import stays as stays_of
 from claimwatch.pipeline import Step
+from claimwatch.synthetic import generate
 from tests.plan import deliver, line, span
 
 CLAIMS = """
@@ -77,3 +81,27 @@ def test_three_years_in_a_first_delivery_date_themselves_for_training(site):
     site.run("claims", through=Step.AGGREGATE)
     sql = "select claim_id, known_on::text, core.trainable_on(known_on, dated_on, '2024-02-01')::text from core.claim"
     assert sorted(site.rows(sql)) == [("late", "2024-03-20", "2024-03-20"), ("old", "2024-02-01", "2021-04-01")]
+
+
+@pytest.mark.slow
+def test_a_first_delivery_trains_that_day_and_a_resend_reopens_no_review(site):
+    generate(site.inbox, "claims", 0.03, end=date(2025, 6, 8), nights=0)
+    site.run("claims", "2025-06-08")
+    models = site.rows("select scorer, dated_on::text from reporting.model order by 1")
+    assert models == [
+        (name, "2025-06-08") for name in ("claim_anomaly", "heart_attack", "hospital_days", "readmission")
+    ]
+    flagged = site.value("select claim_id from reporting.claim_anomaly where rank = 1")
+    assert site.cli("review", "dismissed", "--claim", flagged).returncode == 0
+
+    lines = pd.read_csv(site.inbox / "claims/2025-06-08/medical_claim.csv", dtype=str)
+    changed = lines.index[lines["claim_id"] != flagged][0]
+    lines.loc[changed, "paid_amount"] = "12.34"
+    site.put("claims/2025-07-08/medical_claim.csv", lines.sample(frac=1, random_state=0).to_csv(index=False))
+    site.put("claims/2025-07-08/FULL", "")
+    site.run("claims", "2025-07-08")
+    news = "select distinct claim_id from core.claim where '2025-07-08' in (known_on, replaced_on)"
+    assert site.rows(news) == [(lines.loc[changed, "claim_id"],)]
+    assert site.value("select decision from reporting.claim_anomaly where claim_id = :id", id=flagged) == "dismissed"
+    audited = site.value("select sum(dollars_published) from reporting.load_audit")
+    assert audited == site.value("select sum(paid_amount) from reporting.claim_anomaly")

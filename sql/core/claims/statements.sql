@@ -14,7 +14,7 @@ with line as (
         counts_for, untangled.turn_on, untangled.action, is_service, file_id, record, dated_on, :cells
     from untangled
     inner join turned_line using (file_id, record) -- noqa: ST07
-    order by 1, 2, line_number, record -- noqa: AM06
+    order by 1, 2, line_number, service, paid_amount, record -- noqa: AM06
 ),
 
 claim as (

@@ -55,7 +55,8 @@ netted as (
         *,
         coalesce(paid_amount, 0) >= 0
         and count(*) filter (where paid_amount < 0) over alike
-        < count(*) filter (where coalesce(paid_amount, 0) >= 0) over (alike order by turn, record) as is_uncancelled
+        < count(*) filter (where coalesce(paid_amount, 0) >= 0) over (alike order by turn, line_number, record)
+            as is_uncancelled
     from newest
     where stands
     window alike as (partition by counts_for, turn_on, service, abs(paid_amount))
