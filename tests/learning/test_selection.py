@@ -124,5 +124,11 @@ def test_no_member_and_no_open_outcome_crosses_a_split(seed, rows_a_member):
         assert examples.closes_on[fold.fit].max() <= examples.predicted_on[fold.tune | parts.test].min()
 
 
+def test_rows_are_named_by_their_content_and_not_by_what_was_left_out():
+    examples = made_up(50)
+    assert replace(examples, attrition={"stays": 60}).digest() == examples.digest()
+    assert replace(examples, outcome=1 - examples.outcome).digest() != examples.digest()
+
+
 def test_settings_name_every_classifier():
     assert set(Classifier.__args__) == set(CLASSIFIERS)

@@ -29,7 +29,7 @@ class Examples:
 
     def digest(self) -> str:
         """Names the rows, so that unchanged ones reuse their model."""
-        whole = hashlib.sha256(repr((list(self.features), self.attrition)).encode())
+        whole = hashlib.sha256(repr(list(self.features)).encode())
         for part in (self.features, self.outcome, self.member, self.predicted_on, self.closes_on):
             if part is not None and len(part):
                 whole.update(pd.util.hash_pandas_object(pd.DataFrame(part), index=False).to_numpy().tobytes())

@@ -28,6 +28,7 @@ def site(new_site):
         stay("back", "2024-05-25", 2),
         stay("back", "2024-06-08", 2, 2),
         stay("died", "2024-06-01", 2) | {"discharge_disposition_code": "20"},
+        stay("tie2", "2024-06-15", 3, 2),  # after the as-of date, so it must not part the three below
         *(stay(f"tie{number}", "2024-06-01", 5) for number in (3, 1, 2)),
     ]
     deliver(site, None, history + recent, [span(member) for member in {row["person_id"] for row in history + recent}])
