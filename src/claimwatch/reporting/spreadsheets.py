@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile
 
 import openpyxl
@@ -29,7 +29,7 @@ FIRST = ("source", "scorer", "rank", "claim_id", "stay_id", "member_id", "provid
 WIDTHS = {"reasons": 70, "decision_note": 30, "rank": 8, "score": 10}
 
 
-def write_csv(rows: pa.Table, path: Path) -> None:
+def write_csv(rows: pa.Table, path: Path | IO[bytes]) -> None:
     """An apostrophe goes before text that a spreadsheet would run as a formula."""
     guarded = [
         pc.replace_substring_regex(column, f"^{FORMULA_START}", r"'\0") if _is_text(column.type) else column
