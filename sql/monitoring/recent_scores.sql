@@ -1,9 +1,9 @@
 -- The scores of an edition; of claims, only those served since a day.
-select score, claim_type from scores.claim
+select score from scores.claim
 where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in) and service_date >= :since
 union all
-select score, null from scores.member
+select score from scores.member
 where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in) and score is not null
 union all
-select score, null from scores.readmission
+select score from scores.readmission
 where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in);

@@ -2,6 +2,7 @@
 select distinct on (risk.stay_id)
     risk.stay_id,
     risk.member_id,
+    edition.model_id,
     risk.discharged_at as predicted_on,
     risk.score,
     risk.score as probability

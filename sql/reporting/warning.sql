@@ -6,11 +6,24 @@ with volume as (
     order by source asc, month desc
 ),
 
+-- Of a model that ranks its features, only the ones that it leans on are worth a warning.
 drift as (
-    select source, scorer, as_of, array_agg(feature order by psi desc, feature asc) as features
-    from reporting.monthly_drift
-    where is_latest and verdict = 'drifted'
-    group by source, scorer, as_of
+    select
+        found.source, found.scorer, found.as_of,
+        array_agg(found.feature order by found.psi desc, found.feature asc) as features
+    from reporting.monthly_drift as found
+    inner join models.model as model on found.model_id = model.model_id
+    where
+        found.is_latest and found.verdict = 'drifted'
+        and (
+            found.feature = 'score'
+            or model.card -> 'top_features' is null
+            or exists (
+                select 1 from jsonb_array_elements(model.card -> 'top_features') as top (pair)
+                where found.feature = any(string_to_array(top.pair ->> 0, ': ') || (top.pair ->> 0))
+            )
+        )
+    group by found.source, found.scorer, found.as_of
 ),
 
 outcome as (
@@ -57,14 +70,13 @@ select
     outcome.scorer,
     'discrimination',
     format(
-        'The scores %s had an AUROC of %s; the current model had %s on held-out rows.',
+        'The scores %s had an AUROC of %s; their model had %s on held-out rows.',
         outcome.period, to_char(outcome.auroc, 'FM0.00'), to_char(metric.value, 'FM0.00')
     )
 from outcome
-inner join reporting.model as model on (outcome.source, outcome.scorer) = (model.source, model.scorer)
-inner join reporting.model_metric as metric on model.model_id = metric.model_id
+inner join reporting.model_metric as metric on outcome.model_id = metric.model_id
 where
-    model.is_current and metric.is_chosen and metric.metric = 'auroc'
+    metric.is_chosen and metric.metric = 'auroc'
     and outcome.observed >= 20 and outcome.auroc_high < metric.value - 0.05
 union all
 select source, null, 'failure', format('Monitoring of %s failed. %s', subject, problem)

@@ -12,6 +12,7 @@ create table scores.outcome_month (
     source text not null,
     scorer text not null,
     month date,
+    model_id text not null,
     scored integer not null,
     observed integer not null,
     expected double precision not null,

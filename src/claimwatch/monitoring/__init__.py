@@ -35,7 +35,7 @@ class Piece:
 def monitor(snapshot: Snapshot) -> None:
     """Bring the source's monitoring up to date, under its lock. A failure becomes a warning, and is tried again."""
     db, source = snapshot.db, snapshot.source.name
-    done = set(execute(db, "select subject, inputs from scores.monitored where source = :s", s=source).tuples())
+    done = execute(db, "select subject, inputs from scores.monitored where source = :source", source=source).all()
     due = [piece for piece in _pieces(snapshot) if (piece.subject, piece.inputs) not in done]
     for piece in due:
         outcome: dict[str, str | None] = {"inputs": piece.inputs, "problem": None}

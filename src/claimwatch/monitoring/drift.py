@@ -1,6 +1,6 @@
 """Compares a published date's features and scores with those that its model was trained on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from typing import Any, cast
 
@@ -16,8 +16,6 @@ from claimwatch.warehouse import copy
 from claimwatch.warehouse.statements import execute
 
 RECENT_DAYS = 30
-CLAIM_CATEGORIES = ["sex", "drg", "principal_diagnosis"]
-CLAIM_CODE_LISTS = ["diagnoses", "procedures", "services", "modifiers"]
 
 
 def training_bins(*frames: pd.DataFrame) -> dict[str, Bins]:
@@ -43,19 +41,15 @@ def _measured(snapshot: Snapshot, edition: Row[Any]) -> pd.DataFrame:
     scores = snapshot.read(
         "monitoring/recent_scores.sql", series_id=edition.series_id, edition_id=edition.edition_id, since=since
     )
-    parts = _comparable([features, scores.dropna(axis="columns", how="all")])
-    return pd.concat([compare(reference, part) for part in parts] or [pd.DataFrame()], ignore_index=True)
+    return pd.concat([compare(reference, part) for part in _comparable([features, scores])], ignore_index=True)
 
 
-def _comparable(frames: Any) -> Iterator[pd.DataFrame]:
-    """Claims are sampled type by type, so only those of one type can be compared."""
+def _comparable(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """Claims are sampled type by type, so only those of one type can be compared. Notes are not compared at all."""
     for frame in frames:
         frame = frame.loc[:, [dtype != WORDS for dtype in frame.dtypes]]
-        if "claim_type" not in frame:
+        if "claim type" in frame:
+            for kind, claims in frame.groupby("claim type", observed=True):
+                yield claims.drop(columns="claim type").add_suffix(f" ({kind})")
+        else:
             yield frame
-            continue
-        lists = {name: frame[name].str.replace(" ", "|") for name in CLAIM_CODE_LISTS if name in frame}
-        categories = {name: frame[name].astype("category") for name in CLAIM_CATEGORIES if name in frame}
-        for kind, claims in frame.assign(**lists, **categories).groupby("claim_type"):
-            own = claims.drop(columns=["claim_type", "draw"], errors="ignore")
-            yield own.set_axis([f"{name.replace('_', ' ')} ({kind})" for name in own], axis="columns")

@@ -19,7 +19,7 @@ from claimwatch.warehouse.statements import execute, identifier
 MONTHS_FOR_SUBGROUPS = 12
 
 Cohort = tuple[date | None, pd.DataFrame]
-"""A month and its rows: member_id, predicted_on, score, probability and outcome."""
+"""A month and its rows: member_id, model_id, predicted_on, score, probability and outcome."""
 
 
 def update(snapshot: Snapshot, editions: list[Row[Any]]) -> None:
@@ -32,7 +32,7 @@ def update(snapshot: Snapshot, editions: list[Row[Any]]) -> None:
             forget = "delete from :table where (source, scorer) = (:source, :scorer) and month is not distinct from :m"
             execute(db, forget, table=identifier(table), m=month, **key)
         if len(rows):
-            summary = pd.DataFrame([_summary(rows, name)])
+            summary = pd.DataFrame([_summary(rows, name)]).assign(model_id=rows["model_id"].mode()[0])
             copy.write(db, "scores.outcome_month", summary.assign(month=month, **key))
             copy.write(db, "scores.calibration_month", _calibration(rows).assign(month=month, **key))
             latest = [*latest, rows][-MONTHS_FOR_SUBGROUPS:]
@@ -47,7 +47,8 @@ def _members(snapshot: Snapshot, editions: list[Row[Any]]) -> Iterator[Cohort]:
         if len(rows):
             where = {"series_id": edition.series_id, "edition_id": edition.edition_id}
             rows = snapshot.read("monitoring/member_scores.sql", **where).merge(rows, on="member_id")
-        yield edition.data_date.replace(day=1), rows.assign(predicted_on=pd.Timestamp(edition.data_date))
+        origin = {"predicted_on": pd.Timestamp(edition.data_date), "model_id": edition.model_id}
+        yield edition.data_date.replace(day=1), rows.assign(**origin)
 
 
 def _stays(snapshot: Snapshot) -> Iterator[Cohort]:

@@ -19,7 +19,7 @@ ROWS_TO_SCORE = 10_000
 def profile(snapshot: Snapshot, examples: Examples, trained: Trained) -> dict[str, Any]:
     """The bins that later rows are compared on, and the held-out results by subgroup."""
     held_out = trained.held_out
-    card: dict[str, Any] = {}
+    card: dict[str, Any] = {"attrition_order": list(trained.card.get("attrition", {}))}  # jsonb sorts keys
     if snapshot.source.has_calendar:
         card["drift_bins"] = training_bins(examples.features, _training_scores(examples, trained))
     if held_out is not None and examples.outcome is not None:
@@ -32,7 +32,7 @@ def profile(snapshot: Snapshot, examples: Examples, trained: Trained) -> dict[st
 
 def _training_scores(examples: Examples, trained: Trained) -> pd.DataFrame:
     if examples.outcome is None:
-        return pd.DataFrame(trained.held_out).filter(["score", "claim_type"])
+        return pd.DataFrame(trained.held_out).filter(["score"])
     # Held-out scores came from a model fitted on fewer rows, and would differ from the published ones for that alone.
     sample = examples.features.sample(min(len(examples.features), ROWS_TO_SCORE), random_state=0)
     return pd.DataFrame({"score": trained.fitted.predict(sample).round(DECIMALS)})
