@@ -27,6 +27,7 @@ def study(
     from claimwatch.reporting.files import save_text
     from claimwatch.settings import load_settings
 
+    name = name.replace("-", "_")
     settings, possible = load_settings(), studies.sources_of(name)
     day, out = as_of_date(as_of, settings), out or settings.home / "reports"
     if source and source not in possible:

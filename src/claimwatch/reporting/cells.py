@@ -44,7 +44,7 @@ def _column(name: object, values: pd.Series) -> Column:
         return Column(header, "label", texts)
     if name.endswith("_id"):
         return Column(header.removesuffix(" id"), "id", texts)
-    if all(text == BLANK or text.endswith("%") for text in texts):
+    if any(text.endswith("%") and len(text) < 10 for text in texts):
         return Column(header, "number", texts)
     return Column(header, "prose" if max(map(len, texts), default=0) > 32 else "word", texts)
 

@@ -45,18 +45,18 @@ def calibration(title: str, bins: pd.DataFrame, *, is_share: bool = True) -> Fig
     figure, axes = _chart(title, width=3.6)
     top = 1.08 * bins[["predicted", "observed"]].max().max() or 1
     axes.plot([0, top], [0, top], color=GREY, linestyle=":", linewidth=1)
-    axes.plot(bins["predicted"], bins["observed"], marker="o")
+    axes.plot(bins["predicted"], bins["observed"], marker="o", linewidth=0.8, clip_on=False)
     unit = "" if is_share else ", log(1 + days)"
     axes.set(xlim=(0, top), ylim=(0, top), xlabel=f"Predicted{unit}", ylabel="Observed")
     axes.locator_params(nbins=5)
     if is_share:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     return figure
 
 
 def volume(months: pd.DataFrame) -> Figure:
-    figure, axes = _chart("Claims by month of service", width=11, height=2.2)
+    figure, axes = _chart("Claims by month of service", width=15, height=2.2)
     kinds = {
         "Complete": (months["is_complete"] & ~months["is_low"], BLUE),
         "Low": (months["is_low"], ORANGE),

@@ -43,7 +43,7 @@ def sections(report: Report) -> Iterator[Section]:
             f"In use: {card['candidate']}, {card['why']}. Its id is {model.model_id}{pinned}.",
             facts=_facts(card, model.dated_on),
             figures=figures,
-            tables=[_candidates(card), _attrition(card), captioned(subgroup_table(subgroups), "Held-out subgroups")],
+            tables=[_candidates(card), captioned(subgroup_table(subgroups), "Held-out subgroups"), _attrition(card)],
             notes=[*card.get("limits", []), *([HIDDEN] if subgroups["is_hidden"].any() else [])],
         )
 
@@ -75,5 +75,7 @@ def _candidates(card: dict[str, Any]) -> pd.DataFrame:
 
 
 def _attrition(card: dict[str, Any]) -> pd.DataFrame:
-    steps = pd.DataFrame(card.get("attrition", {}).items(), columns=["step", "rows left"])
-    return captioned(steps.sort_values("rows left", ascending=False, kind="stable"), "From the source to training rows")
+    """The steps that changed the count, after the first."""
+    left = pd.Series({step: card["attrition"][step] for step in card.get("attrition_order", [])}, dtype=float)
+    steps = pd.DataFrame({"rows left": left, "dropped": (left.shift() - left).clip(lower=0)}).rename_axis("step")
+    return captioned(steps[left.diff() != 0].dropna(axis="columns", how="all"), "From the source to training rows")

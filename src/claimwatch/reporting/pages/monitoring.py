@@ -13,6 +13,7 @@ from claimwatch.reporting.words import percent, subgroup_table, with_interval
 OWN = "(source, scorer) = (:source, :scorer)"
 SHIFTS_SHOWN = 8
 MONTHS_SHOWN = 12
+EVENTS_FOR_CURVE = 50
 
 
 def sections(report: Report) -> Iterator[Section]:
@@ -40,8 +41,9 @@ def _scorer(report: Report, title: str, key: dict[str, str], warnings: list[str]
         sentences.append("Scores as they were first published, against what followed.")
         if len(months) > 1:
             figures += [charts.discrimination(months), charts.observed_and_expected(months)]
-        bins = report.read("report/calibration.sql", since=months["month"].dt.date.dropna().head(1).tolist(), **key)
-        figures.append(charts.calibration("Calibration of published scores", bins))
+        if months["observed"].sum() >= EVENTS_FOR_CURVE:
+            bins = report.read("report/calibration.sql", since=months["month"].dt.date.dropna().tolist()[:1], **key)
+            figures.append(charts.calibration("Calibration of published scores", bins))
         subgroups = report.read(f"select * from reporting.subgroup where basis = 'published' and {OWN}", **key)
         tables.append(_outcomes(months))
         if not subgroups["is_hidden"].all():
@@ -50,8 +52,9 @@ def _scorer(report: Report, title: str, key: dict[str, str], warnings: list[str]
         sentences.append("No published score has a known outcome yet.")
     if len(drift):
         judged = drift[drift["verdict"] != "too few rows"]
-        counts = ", ".join(f"{count} {verdict}" for verdict, count in drift["verdict"].value_counts().items())
-        sentences.append(f"Features and scores on {drift['as_of'][0]:%Y-%m-%d} against the training rows: {counts}.")
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in judged["verdict"].value_counts().items())
+        counts = counts or "too few rows to tell"
+        sentences.append(f"Features and score on {drift['as_of'][0]:%Y-%m-%d}, against the training rows: {counts}.")
         if len(judged):
             figures.append(charts.drift(judged.head(SHIFTS_SHOWN)))
             tables.append(_missing(judged))

@@ -44,7 +44,7 @@ def _freshness(report: Report, sources: pd.DataFrame) -> Section:
         "Today's scores",
         facts={label.capitalize().replace("_", " "): f"{count:,}" for label, count in totals.items()},
         warnings=[f"{row.source}: {row.problem}" for row in sources.dropna(subset="problem").itertuples()],
-        tables=[table],
+        tables=[table.dropna(axis="columns", how="all")],
         notes=[
             "The data date is the last day of service that the run knew of. Sources with no real calendar have none.",
             *report.read("report/unpublished.sql")["note"],

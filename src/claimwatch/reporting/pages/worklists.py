@@ -15,9 +15,9 @@ IDENTIFYING = ["claim_id", "member_id", "stay_id", "served", "discharged", "note
 DECISION = "decision, decision_note as note"
 CLAIM = f"""
     claim_id, member_id, service_date as served, claim_type as type, score,
-    round(paid_amount) as "paid, $", round(expected_amount) as "expected, $", reasons, {DECISION}
+    round(paid_amount) as "paid $", round(expected_amount) as "expected $", reasons, {DECISION}
 """
-PROVIDER = f"""provider_id, score, claims, flagged, round(excess_amount) as "excess, $", {DECISION}"""
+PROVIDER = f"""provider_id, score, claims, flagged, round(excess_amount) as "excess $", {DECISION}"""
 STAY = f"stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier, reasons, {DECISION}"
 MEMBER = {
     "hospital_days": f"member_id, score as days, admission_probability as risk, tier, reasons, {DECISION}",
@@ -25,7 +25,7 @@ MEMBER = {
 }
 MEANINGS = {
     "claim_anomaly": "Leads, not findings. A score of 2 is one claim in 100 of its type; 3, one in 1,000.",
-    "readmission": "Recent discharges, by the chance of an unplanned return within 30 days.",
+    "readmission": "Discharges by the chance of an unplanned return within 30 days.",
     "hospital_days": "Members by their likely days in hospital over the next year. Risk is the chance of any.",
     "heart_attack": "Members by the chance of an admission for a heart attack in the next three months.",
 }
@@ -41,7 +41,8 @@ def sections(report: Report) -> Iterator[Section]:
             tables = [_top(report, "readmission_risk", STAY, source)]
         else:
             tables = [_top(report, "member_risk", MEMBER[scorer], source, scorer)]
-        yield Section(title, MEANINGS[scorer] + (" The list is empty." if tables[0].empty else ""), tables)
+        arrows = "" if scorer == "claim_anomaly" else " An arrow shows which way a reason moved the score."
+        yield Section(title, MEANINGS[scorer] + (" The list is empty." if tables[0].empty else arrows), tables)
     if not report.with_ids:
         yield Section("Ids are left out", "For ids, dates and full reasons, use `claimwatch report --with-ids`.")
 
@@ -59,6 +60,8 @@ def _top(report: Report, view: str, columns: str, source: str, scorer: str | Non
     )
     if "risk" in rows:
         rows["risk"] = percent(rows["risk"], 1 if rows["risk"].max() >= 0.05 else 2)
+        rows["reasons"] = rows["reasons"].str.replace("(raises risk)", "\N{UPWARDS ARROW}")
+        rows["reasons"] = rows["reasons"].str.replace("(lowers risk)", "\N{DOWNWARDS ARROW}")
     if not report.with_ids:
         rows = rows.drop(columns=IDENTIFYING, errors="ignore")
     return rows.dropna(axis="columns", how="all")

@@ -1,0 +1,83 @@
+import csv
+from datetime import date
+
+import openpyxl
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pyarrow import parquet
+
+from claimwatch.errors import UsageError
+from claimwatch.reporting.export import export
+from claimwatch.reporting.spreadsheets import read_sheets, write_csv
+from claimwatch.reporting.worklists import WORKLISTS, Selection
+from tests.reporting.small_worklists import FORMULA, LONG_ID
+
+
+def run(site, out, names=(), kind=None, **selection):
+    with site.connect() as db:
+        return export(db, names, Selection(**selection), out, kind)
+
+
+def test_the_command_writes_every_worklist_whole_and_private(published, tmp_path):
+    assert published.cli("export", "--out", tmp_path).returncode == 0
+    for name in WORKLISTS:
+        path = tmp_path / f"{name}.csv"
+        rows = list(csv.DictReader(path.read_text().splitlines()))
+        assert len(rows) == published.value(f"select count(*) from reporting.{name}") > 0
+        assert path.stat().st_mode & 0o077 == 0
+    assert f'"\'{FORMULA}"' in (tmp_path / "provider_anomaly.csv").read_text()
+
+
+def test_parquet_keeps_types_and_text_as_they_are(published, tmp_path):
+    run(published, tmp_path, kind="parquet")
+    claims = parquet.read_table(tmp_path / "claim_anomaly.parquet")
+    assert claims["rank"].to_pylist() == list(range(1, len(claims) + 1))
+    assert LONG_ID in claims["claim_id"].to_pylist() and FORMULA in claims["provider_id"].to_pylist()
+    assert claims["as_of"][0].as_py() == date(2024, 1, 1)
+    assert claims.schema.field("decided_at").type == pa.timestamp("us", "UTC")
+
+
+def test_a_workbook_holds_text_and_no_formula_and_is_never_overwritten(published, tmp_path):
+    run(published, tmp_path / "a.xlsx")
+    cells = [cell for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx") for row in sheet for cell in row]
+    assert {(cell.data_type, cell.number_format) for cell in cells if cell.value in (LONG_ID, FORMULA)} == {("s", "@")}
+    with pytest.raises(UsageError, match="may hold decisions"):
+        run(published, tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("selection", "condition"),
+    [({"top": 3}, "rank <= 3"), ({"flagged": True}, "is_flagged"), ({"as_of": date(2024, 1, 1)}, "true")],
+)
+def test_selections(published, tmp_path, selection, condition):
+    [rows] = run(published, tmp_path / "a.csv", ["claim_anomaly"], **selection).values()
+    assert rows == published.value(f"select count(*) from reporting.claim_anomaly where {condition}") > 0
+
+
+@pytest.mark.parametrize(
+    ("file", "arguments", "cause"),
+    [
+        ("", {"as_of": date(2023, 1, 1)}, "Nothing is published as of"),
+        ("", {"source": "hhp"}, "Nothing is published for hhp"),
+        ("", {"names": ["hhp_entry"]}, "Nothing is published for hhp"),
+        ("", {"names": ["claims"]}, "no worklist"),
+        ("", {"kind": "json"}, "no format"),
+        ("a.csv", {}, "holds one worklist"),
+    ],
+)
+def test_wrong_usage(published, tmp_path, file, arguments, cause):
+    with pytest.raises(UsageError, match=cause):
+        run(published, tmp_path / file, **arguments)
+    assert not list(tmp_path.iterdir())
+
+
+@given(st.lists(st.text("=+-@'\t\r\n a,\";é\u2028", min_size=1), min_size=1))
+def test_csv_text_is_inert_and_comes_back_whole(tmp_path_factory, texts):
+    path = tmp_path_factory.getbasetemp() / "texts.csv"
+    write_csv(pa.table({"text": texts, "decision": [-1] * len(texts)}), path)
+    with path.open(newline="") as file:
+        assert not any(text.lstrip(" \t\r\n").startswith(tuple("=+-@")) for text, _ in csv.reader(file))
+    [rows] = [list(rows) for _, rows in read_sheets(path)]
+    assert rows[1:] == [[text, "-1"] for text in texts]
