@@ -77,5 +77,5 @@ def _lines(table: pd.DataFrame, title: str) -> Figure:
     axes.set_xticks(table.index, [f"{value:,}" for value in table.index])
     axes.minorticks_off()
     axes.set(title=title, xlabel=table.index.name, ylabel="AUROC")
-    axes.legend()
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
