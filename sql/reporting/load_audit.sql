@@ -8,7 +8,13 @@ with newest as (
 
 published as (
     select claim.file_id, count(*) as claims, sum(claim.paid_amount) as amount
-    from newest, core.claims(newest.source, newest.as_of) as claim
+    from newest
+    -- Not core.claims(): a function runs with the rights of the reader, who has none on core.
+    inner join core.claim as claim
+        on
+            newest.source = claim.source
+            and newest.as_of >= claim.known_on
+            and (claim.replaced_on is null or newest.as_of < claim.replaced_on)
     group by claim.file_id
 )
 
