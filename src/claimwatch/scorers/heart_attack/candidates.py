@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from claimwatch.learning.candidates import CLASSIFIERS, Candidate, simple_classifier
-from claimwatch.scorers.heart_attack.clusters import BucketEncoder, ClusteredForests, Clustering
+from claimwatch.learning.candidates import CLASSIFIERS, Candidate, encoded, simple_classifier
+from claimwatch.scorers.heart_attack.clusters import BucketEncoder, ClusteredForests, Clustering, forest
 from claimwatch.scorers.members.features import (
     AGE_AND_SEX,
     EARLIER_INFARCTION,
@@ -57,11 +57,13 @@ def _reference(clustering: Clustering | None) -> Candidate:
     return lambda seed: make_pipeline(BucketEncoder(REFERENCE_FEATURES), ClusteredForests(clustering, seed))
 
 
-BASELINE = {AGE_AND_SEX: simple_classifier(AGE_AND_SEX)}
+# Smooth in age: in a table of so rare an event, one chance case in a small cell would top the list.
+BASELINE = {AGE_AND_SEX: simple_classifier("age", "sex")}
 CANDIDATES = {
     name: _thinned(candidate)
     for name, candidate in {
         **CLASSIFIERS,
+        "forest": encoded(forest),
         "bucket_forests": _reference(None),
         "kmeans_forests": _reference("kmeans"),
         "spectral_forests": _reference("spectral"),

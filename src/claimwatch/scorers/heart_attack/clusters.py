@@ -26,6 +26,11 @@ FEWEST_EVENTS = 10
 Clustering = Literal["kmeans", "spectral"]
 
 
+def forest(seed: int) -> RandomForestClassifier:
+    """Shallow: with so few events, deeper trees rank no better and take several times as long to explain."""
+    return RandomForestClassifier(60, max_depth=7, min_samples_leaf=15, max_samples=0.5, n_jobs=-1, random_state=seed)
+
+
 def bucket_of(features: pd.DataFrame) -> np.ndarray:
     """Each row's place in BUCKETS, by its cost over nine months."""
     cost = features[QUARTERLY_COST].to_numpy(float).sum(axis=1).round(2)
@@ -62,8 +67,7 @@ class ClusteredForests(LogOddsClassifier, BaseEstimator):
             rows = next((rows for rows in nested if _is_thick(outcome[rows])), np.ones(len(outcome), bool))
             if rows.tobytes() not in places:
                 places[rows.tobytes()] = len(self.forests_)
-                forest = RandomForestClassifier(100, min_samples_leaf=15, n_jobs=-1, random_state=self.seed)
-                self.forests_.append(forest.fit(matrix[rows], outcome[rows]))
+                self.forests_.append(forest(self.seed).fit(matrix[rows], outcome[rows]))
             self.routes_[number, own] = places[rows.tobytes()]
         return self
 
@@ -82,8 +86,8 @@ class ClusteredForests(LogOddsClassifier, BaseEstimator):
 
     def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
         probability = np.empty(matrix.shape[0])
-        for forest, rows in self.served(matrix):
-            probability[rows] = forest.predict_proba(matrix[rows])[:, -1]
+        for own, rows in self.served(matrix):
+            probability[rows] = own.predict_proba(matrix[rows])[:, -1]
         return logit(probability.clip(SURE, 1 - SURE))
 
     def _centroids(self, matrix: sparse.csr_matrix) -> np.ndarray:
@@ -104,9 +108,9 @@ class ClusteredForests(LogOddsClassifier, BaseEstimator):
 def _clustered(estimator: ClusteredForests, matrix: Any) -> np.ndarray:
     """Those of the row's own forest. How its rate differs from the overall one is credited to the bucket."""
     effects = np.zeros(matrix.shape)
-    for forest, rows in estimator.served(matrix):
-        effects[rows] = contributions(forest, matrix[rows])
-        effects[rows, -1] += np.mean([tree.tree_.value[0, 0, -1] for tree in forest.estimators_]) - estimator.rate_
+    for own, rows in estimator.served(matrix):
+        effects[rows] = contributions(own, matrix[rows])
+        effects[rows, -1] += np.mean([tree.tree_.value[0, 0, -1] for tree in own.estimators_]) - estimator.rate_
     return effects
 
 

@@ -1,7 +1,7 @@
 """How many days will this member spend in hospital in the next 12 months?"""
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from claimwatch.learning.selection import select
 from claimwatch.scorers.hospital_days import candidates
 from claimwatch.scorers.hospital_days.hhp import candidates as hhp_candidates
 from claimwatch.scorers.hospital_days.hhp import years
-from claimwatch.scorers.hospital_days.model import DaysModel, admission_curve
+from claimwatch.scorers.hospital_days.model import DaysModel, admission_curve, chance, in_days
 from claimwatch.scorers.members import labels, scoring
 from claimwatch.scorers.members.examples import member_examples, population
 from claimwatch.scorers.members.features import QUARTERLY_DIAGNOSES
@@ -72,17 +72,23 @@ def fit(examples: Examples, settings: Settings) -> Trained:
     else:
         short_list = candidates.BASELINES | hhp_candidates.named(names)
         trained, level = select(examples, short_list, seed, parts=years.by_year(examples, seed)), 1.0
-    # A baseline with too few events to validate has no rows that it has not seen.
-    seen = trained.held_out
-    if seen is None:
-        seen = pd.DataFrame({"score": trained.fitted.predict(examples.features), "outcome": examples.outcome})
-    curve = admission_curve(seen["score"].to_numpy(), seen["outcome"].to_numpy())
+    held_out, predictor = trained.held_out, trained.fitted
+    if held_out is None:  # a baseline with too few events to hold any out
+        curve = admission_curve(predictor.predict(examples.features), np.asarray(examples.outcome))
+    else:
+        curve = admission_curve(held_out["score"].to_numpy(), held_out["outcome"].to_numpy())
+        held_out = held_out.assign(
+            outcome=np.expm1(held_out["outcome"]).round(),
+            score=in_days(held_out["score"].to_numpy()),
+            probability=chance(curve, held_out["score"].to_numpy()),
+            sex=examples.features["sex"],
+        )
     metrics = {
         name: {"rmsle" if metric == "rmse" else metric: value for metric, value in figures.items() if metric != "mae"}
         for name, figures in trained.card["metrics"].items()
     }
     card = trained.card | {"metrics": metrics, "level": level, "limits": LIMITS}
-    return replace(trained, fitted=DaysModel(trained.fitted, curve, level), card=card)
+    return Trained(DaysModel(predictor, curve, level), card, held_out)
 
 
 def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
@@ -93,8 +99,6 @@ def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
 
 
 def recent_features(snapshot: Snapshot) -> pd.DataFrame:
-    if not snapshot.source.has_calendar:
-        return years.recent_features(snapshot)
     return scoring.recent_features(snapshot, QUESTION)
 
 

@@ -22,13 +22,13 @@ class DaysModel:
     """Scales the predictions, to undo a drift in the features since the training rows."""
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
-        return _days(self.level * self.predictor.predict(features).round(DECIMALS))
+        return in_days(self.level * self.predictor.predict(features).round(DECIMALS))
 
     def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
         rows = self.predictor.explained(features, member)
         log_days = self.level * rows["score"].to_numpy()
         return rows.assign(
-            score=_days(log_days), admission_probability=chance(self.admission, log_days).round(DECIMALS)
+            score=in_days(log_days), admission_probability=chance(self.admission, log_days).round(DECIMALS)
         )
 
 
@@ -40,7 +40,7 @@ def chance(curve: Calibration, log_days: np.ndarray) -> np.ndarray:
     return curve(_position(log_days))
 
 
-def _days(log_days: np.ndarray) -> np.ndarray:
+def in_days(log_days: np.ndarray) -> np.ndarray:
     return np.expm1(log_days).clip(0, MOST_DAYS).round(DECIMALS)
 
 

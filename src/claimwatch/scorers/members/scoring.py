@@ -61,17 +61,13 @@ def recent_features(snapshot: Snapshot, question: Question) -> pd.DataFrame:
     return _recent_features(snapshot).drop(columns=question.unused)
 
 
-def monitored(member: pd.Series) -> np.ndarray:
-    """The places of the members whose features are watched for drift."""
-    return np.sort(np.argsort(member_draw(member, "monitored"), kind="stable")[:MEMBERS_MONITORED])
-
-
 @shared
 def _recent_features(snapshot: Snapshot) -> pd.DataFrame:
     roll, until = read_roll(snapshot), np.datetime64(snapshot.data_date, "s") + DAY
     person = standing(roll, Moments.alike(len(roll.ids), until))
     scored = np.flatnonzero(person["is_member"] & person["has_history"])
-    roll = roll.only(scored[monitored(roll.ids[scored].to_series())])
+    draw = member_draw(roll.ids[scored].to_series(), "monitored")
+    roll = roll.only(np.sort(scored[np.argsort(draw, kind="stable")[:MEMBERS_MONITORED]]))
     records = read_records(snapshot, roll, (pd.Timestamp(until) - pd.DateOffset(months=12)).date())
     return features(records, Moments.alike(len(roll.ids), until))
 

@@ -59,7 +59,7 @@ def _read(snapshot: Snapshot, table: Table, share: dict[str, int]) -> pd.DataFra
     ]
     rows = pa.concat_tables(files).to_pandas()
     # Categories in order of value, so that nothing depends on the order of rows.
-    for name in rows.select_dtypes("category"):
+    for name in rows.select_dtypes("category").columns.drop("member_id"):
         rows[name] = rows[name].cat.reorder_categories(rows[name].cat.categories.sort_values())
     if len(files) == 1:
         return rows

@@ -10,7 +10,6 @@ from claimwatch.learning.splits import Fold, Split, is_mixed, member_group
 from claimwatch.scorers.hospital_days.hhp.features import features, member_years
 from claimwatch.scorers.hospital_days.hhp.tables import parts, read_tables
 from claimwatch.scorers.hospital_days.model import DaysModel
-from claimwatch.scorers.members.scoring import monitored
 
 
 def examples(snapshot: Snapshot) -> Examples:
@@ -44,10 +43,3 @@ def scores(snapshot: Snapshot, model: DaysModel) -> pd.DataFrame:
         asked = member_years(tables).query("days.isna()")
         found.append(asked[["member_id"]].join(model.explained(features(tables, asked), asked["member_id"])))
     return pd.concat(found, ignore_index=True)
-
-
-def recent_features(snapshot: Snapshot) -> pd.DataFrame:
-    """The features of some of the members who are scored."""
-    tables = read_tables(snapshot)
-    asked = member_years(tables).query("days.isna()")
-    return features(tables, asked.iloc[monitored(asked["member_id"])])
