@@ -57,18 +57,17 @@ def accuracy(fitted: dict[str, Pipeline], examples: Examples, training: np.ndarr
     """On the test half, one row for each bucket and method. A row is flagged if riskier than its bucket in training."""
     assert examples.outcome is not None and examples.member is not None
     bucket, event = bucket_of(examples.features), examples.outcome
-    counts = [np.bincount(bucket[training], weights, len(BUCKETS)) for weights in (event[training], None)]
-    typical = logit((counts[0] + 0.5) / (counts[1] + 1))[bucket[~training]]
     thinning = -np.log(kept_share(event[training]))
-    scores = raw_scores(fitted, examples.features[~training])
-    bucket, event, member = bucket[~training], event[~training], examples.member[~training]
+    scores, test = raw_scores(fitted, examples.features[~training]), ~training
     found = []
-    for words, rows in {**{name: bucket == n for n, name in enumerate(BUCKETS)}, "all": bucket >= 0}.items():
+    for words, inside in {**{name: bucket == n for n, name in enumerate(BUCKETS)}, "all": bucket >= 0}.items():
+        typical = logit((event[inside & training].sum() + 0.5) / ((inside & training).sum() + 1))
+        truth, member = event[inside & test], examples.member[inside & test]
         for name, score in scores.items():
-            flagged = score - (0 if name in BASELINE else thinning) > typical
+            log_odds = score[inside[test]] - (0 if name in BASELINE else thinning)
             # Balanced accuracy is the AUROC of a yes or no, which gives it the same interval.
-            balanced, area = (auroc_interval(event[rows], by[rows], member[rows]).values() for by in (flagged, score))
-            found.append([words, METHODS.get(name, name), rows.sum(), event[rows].sum(), *balanced, *area])
+            balanced, area = (auroc_interval(truth, by, member).values() for by in (log_odds > typical, log_odds))
+            found.append([words, METHODS.get(name, name), len(truth), truth.sum(), *balanced, *area])
     figures = [f"{name}{end}" for name in ("balanced accuracy", "AUROC") for end in ("", " from", " to")]
     return pd.DataFrame(found, columns=["nine-month cost", "method", "rows", "events", *figures])
 

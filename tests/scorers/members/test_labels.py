@@ -20,7 +20,7 @@ DAYS = {
     "out on its first day": ([("2022-12-29", "2023-01-01")], 0),
     "out of the window": ([("2023-12-30", "2024-01-05")], 2),
     "capped": ([("2023-03-01", "2023-03-11"), ("2023-06-01", "2023-06-11")], 15),
-    "none": ([], 0),
+    "at home": ([], 0),
 }
 INFARCTIONS = {
     "410.01": 1,
@@ -48,7 +48,7 @@ def site(new_site):
         admission("B", "too late", "2023-04-01", diagnosis_code_1="I214"),
         line("C", "not admitted", "2023-02-01", diagnosis_code_1="I214"),
         admission("D", "left after a stay", "2023-02-01", "2023-02-03"),
-        *(line(f"E{n}", "none", date(2024, 3, 1) - timedelta(days=n)) for n in range(5)),
+        *(line(f"E{n}", "at home", date(2024, 3, 1) - timedelta(days=n)) for n in range(5)),
     ]
     spans = [span(member) for member in (*DAYS, *INFARCTIONS, "secondary", "too late", "not admitted")]
     spans += [

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
@@ -11,6 +12,7 @@ from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import Trained
 from claimwatch.learning.registry import Model
 from claimwatch.learning.selection import select
+from claimwatch.learning.splits import split
 from claimwatch.scorers.heart_attack.candidates import BASELINE, CANDIDATES
 from claimwatch.scorers.members import labels, scoring
 from claimwatch.scorers.members.examples import member_examples
@@ -41,7 +43,11 @@ def examples(snapshot: Snapshot) -> Examples:
 
 def fit(examples: Examples, settings: Settings) -> Trained:
     short_list = {name: CANDIDATES[name] for name in settings.heart_attack.candidates}
-    trained = select(examples, BASELINE | short_list, settings.seed)
+    parts = split(examples, settings.seed)
+    if parts and parts.latest is None:
+        # The refitted model's level is always set afresh: on thinned rows it drifts from that of the folds.
+        parts = replace(parts, latest=np.ones(len(examples.features), bool))
+    trained = select(examples, BASELINE | short_list, settings.seed, parts=parts)
     return replace(trained, card=trained.card | {"limits": LIMITS})
 
 

@@ -12,7 +12,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.pairwise import rbf_kernel
 
-from claimwatch.learning.encoder import UNSPEAKABLE, Encoder
+from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.estimators import SURE, LogOddsClassifier
 from claimwatch.learning.reasons import contributions
 from claimwatch.scorers.members.features import QUARTERLY_COST
@@ -38,14 +38,14 @@ def bucket_of(features: pd.DataFrame) -> np.ndarray:
 
 
 class BucketEncoder(Encoder):
-    """Adds the bucket as the last column."""
+    """Adds the bucket, counted from 1, as the last column."""
 
     def transform(self, features: pd.DataFrame) -> sparse.csr_matrix:
-        bucket = sparse.csr_matrix(bucket_of(features)[:, None])
+        bucket = sparse.csr_matrix(bucket_of(features)[:, None] + 1)
         return sparse.hstack([super().transform(features), bucket], format="csr", dtype=np.float32)
 
     def sources(self) -> list[tuple[str, str | None]]:
-        return [*super().sources(), ("cost bucket", UNSPEAKABLE)]
+        return [*super().sources(), ("group", "members of like cost and history")]
 
 
 class ClusteredForests(LogOddsClassifier, BaseEstimator):
@@ -106,7 +106,7 @@ class ClusteredForests(LogOddsClassifier, BaseEstimator):
 
 @contributions.register
 def _clustered(estimator: ClusteredForests, matrix: Any) -> np.ndarray:
-    """Those of the row's own forest. How its rate differs from the overall one is credited to the bucket."""
+    """Those of the row's own forest. How its rate differs from the overall one is credited to the group."""
     effects = np.zeros(matrix.shape)
     for own, rows in estimator.served(matrix):
         effects[rows] = contributions(own, matrix[rows])
@@ -115,7 +115,7 @@ def _clustered(estimator: ClusteredForests, matrix: Any) -> np.ndarray:
 
 
 def _buckets(matrix: sparse.csr_matrix) -> np.ndarray:
-    return matrix[:, -1].toarray().ravel().astype(int)
+    return matrix[:, -1].toarray().ravel().astype(int) - 1
 
 
 def _is_thick(outcome: np.ndarray) -> bool:
