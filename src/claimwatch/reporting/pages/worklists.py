@@ -8,7 +8,7 @@ from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
 from claimwatch.reporting.reviews import reason_kinds
 from claimwatch.reporting.words import percent
-from claimwatch.warehouse.statements import fragment, identifier
+from claimwatch.warehouse.statements import execute, fragment, identifier
 
 # Dates of service and free text can point to a person as surely as an id.
 IDENTIFYING = ["claim_id", "member_id", "stay_id", "served", "discharged", "note"]
@@ -18,7 +18,10 @@ CLAIM = f"""
     round(paid_amount) as "paid $", round(expected_amount) as "expected $", reasons, {DECISION}
 """
 PROVIDER = f"""provider_id, score, claims, flagged, round(excess_amount) as "excess $", {DECISION}"""
-STAY = f"stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier, reasons, {DECISION}"
+STAY = f"""
+    stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier,
+    case when is_back then 'yes' end as "back already", reasons, {DECISION}
+"""
 MEMBER = {
     "hospital_days": f"member_id, score as days, admission_probability as risk, tier, reasons, {DECISION}",
     "heart_attack": f"member_id, score as risk, tier, reasons, {DECISION}",
@@ -34,15 +37,20 @@ MEANINGS = {
 def sections(report: Report) -> Iterator[Section]:
     for title, key in report.scorers():
         source, scorer = key["source"], key["scorer"]
+        facts = {}
         if scorer == "claim_anomaly":
             providers = captioned(_top(report, "provider_anomaly", PROVIDER, source), "Providers against their peers")
-            tables = [_claims(report, source), providers, _hit_rates(report, source)]
+            rules = captioned(report.read("report/rule_hits.sql", source=source), "Rules broken")
+            tables = [_claims(report, source), providers, rules, _hit_rates(report, source)]
+            facts = _flags(report, source)
         elif scorer == "readmission":
             tables = [_top(report, "readmission_risk", STAY, source)]
         else:
             tables = [_top(report, "member_risk", MEMBER[scorer], source, scorer)]
         arrows = "" if scorer == "claim_anomaly" else " An arrow shows which way a reason moved the score."
-        yield Section(title, MEANINGS[scorer] + (" The list is empty." if tables[0].empty else arrows), tables)
+        yield Section(
+            title, MEANINGS[scorer] + (" The list is empty." if tables[0].empty else arrows), tables, facts=facts
+        )
     if not report.with_ids:
         yield Section("Ids are left out", "For ids, dates and full reasons, use `claimwatch report --with-ids`.")
 
@@ -72,6 +80,12 @@ def _claims(report: Report, source: str) -> pd.DataFrame:
     if len(rows) and not report.with_ids:
         rows["reasons"] = [", ".join(reason_kinds(reasons)) or None for reasons in rows["reasons"]]
     return rows
+
+
+def _flags(report: Report, source: str) -> dict[str, str]:
+    totals = execute(report.db, "report/flags.sql", source=source).one()
+    facts = {"Flagged": f"{totals.flagged:,}", "Decided": f"{totals.decided:,}"}
+    return facts | {"Excess paid on open flags": f"${totals.at_stake:,.0f}"}
 
 
 def _hit_rates(report: Report, source: str) -> pd.DataFrame:
