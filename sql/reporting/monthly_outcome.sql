@@ -27,7 +27,7 @@ select scores.describe(
     'observed', 'How many had the event: a readmission, any day in hospital, or a heart attack.',
     'expected', 'How many the published probabilities foretold.',
     'observed_to_expected', 'Observed over expected. Above 1, the scores were too low.',
-    'auroc', 'The chance that one with the event outranked one without. 0.5 is no better than a coin.',
+    'auroc', 'The chance that one with the event outranked one without. Null with under 5 events.',
     'auroc_low', 'The low end of its 95% interval.',
     'auroc_high', 'The high end of its 95% interval.',
     'brier', 'The mean squared error of the probabilities.',

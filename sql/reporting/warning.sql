@@ -6,7 +6,8 @@ with volume as (
     order by source asc, month desc
 ),
 
--- Of a model that ranks its features, only the ones that it leans on are worth a warning.
+-- Of a model that ranks its features, only the ones that it leans on are worth a warning. History grows
+-- every month by itself.
 drift as (
     select
         found.source, found.scorer, found.as_of,
@@ -14,7 +15,7 @@ drift as (
     from reporting.monthly_drift as found
     inner join models.model as model on found.model_id = model.model_id
     where
-        found.is_latest and found.verdict = 'drifted'
+        found.is_latest and found.verdict = 'drifted' and found.feature not like '%months of history'
         and (
             found.feature = 'score'
             or model.card -> 'top_features' is null

@@ -31,7 +31,7 @@ def test_the_verdict_goes_by_the_shift_and_not_the_rows(rows, factor, verdict):
 
 def test_a_small_sample_of_the_same_population_seldom_drifts():
     verdicts = [compared(costs(5000, 0), costs(80, seed)).verdict for seed in range(1, 41)]
-    assert verdicts.count("drifted") <= 2
+    assert verdicts.count("stable") >= 39
 
 
 def test_values_going_missing_are_drift():

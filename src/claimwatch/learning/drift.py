@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtri
 
 BINS = 10
 MOST_ROWS = 100_000
 FEWEST_ROWS = 50
 FEWEST_FOR_CATEGORY = 11
 SHIFTED, DRIFTED = 0.1, 0.25
+FALSE_ALARMS = 0.001
 SMALLEST_SHARE = 0.001  # keeps the index finite where a bin is empty
 
 Bins = dict[str, Any]
@@ -38,9 +40,8 @@ def compare(reference: Mapping[str, Bins], frame: pd.DataFrame) -> pd.DataFrame:
         if name in frame and len(frame):
             then, now = np.array(bins["shares"]), _shares(frame[name], bins)
             psi = _index(then, now)
-            # What two samples of these sizes from one population would show by chance.
-            chance = (np.count_nonzero(then) - 1) * (1 / len(frame) + 1 / bins["rows"])
-            rows.append((name, len(frame), psi, then[-1], now[-1], _verdict(psi - chance, len(frame), bins["rows"])))
+            verdict = _verdict(psi, np.count_nonzero(then), len(frame), bins["rows"])
+            rows.append((name, len(frame), psi, then[-1], now[-1], verdict))
     return pd.DataFrame(rows, columns=["feature", "row_count", "psi", "missing_in_training", "missing", "verdict"])
 
 
@@ -81,7 +82,12 @@ def _index(then: np.ndarray, now: np.ndarray) -> float:
     return float(((now - then) * np.log(now / then)).sum())
 
 
-def _verdict(beyond_chance: float, *sizes: int) -> str:
+def _verdict(psi: float, bins: int, *sizes: int) -> str:
     if min(sizes) < FEWEST_ROWS:
         return "too few rows"
+    # Two samples of one population give an index of chi-squared times this. Small ones often pass 0.25 by chance.
+    scale, freedom = sum(1 / size for size in sizes), max(bins - 1, 1)
+    if psi < scale * chdtri(freedom, FALSE_ALARMS):
+        return "stable"
+    beyond_chance = psi - scale * freedom
     return "drifted" if beyond_chance >= DRIFTED else "shifted" if beyond_chance >= SHIFTED else "stable"

@@ -67,7 +67,7 @@ def _stays(snapshot: Snapshot) -> Iterator[Cohort]:
 def _summary(rows: pd.DataFrame, name: str) -> dict[str, float]:
     event, probability = rows["outcome"].to_numpy() > 0, rows["probability"].to_numpy()
     summary = figures(rows)
-    if 0 < event.sum() < len(event):
+    if "auroc" in summary:
         found = classification(event, probability, threshold=0.5)
         summary |= {figure: found[figure] for figure in ("brier", "calibration_slope")}
     if name == "hospital_days":

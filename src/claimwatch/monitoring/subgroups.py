@@ -7,6 +7,7 @@ from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning.metrics import auroc_interval
 
 SMALLEST_CELL = 11
+FEWEST_FOR_AUROC = 5  # with fewer events its interval cannot be trusted
 AGE_BANDS = {"0 to 17": 0, "18 to 49": 18, "50 to 64": 50, "65 to 74": 65, "75 to 84": 75, "85 and over": 85}
 UNKNOWN = "unknown"
 
@@ -51,6 +52,8 @@ def figures(rows: pd.DataFrame) -> dict[str, float]:
         "observed": int((outcome > 0).sum()),
         "expected": rows["probability"].sum(skipna=False),
     }
+    if min(counts["observed"], len(rows) - counts["observed"]) < FEWEST_FOR_AUROC:
+        return counts
     return counts | auroc_interval(outcome, rows["score"].to_numpy(), rows["member_id"])
 
 

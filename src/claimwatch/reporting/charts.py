@@ -6,13 +6,14 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from claimwatch.learning.drift import DRIFTED, SHIFTED
 from claimwatch.reporting.document import BLUE, GREY, ORANGE
 
 LONGEST_LABEL = 46
 MOST_MONTH_LABELS = 6
+VERDICTS = {"drifted": ORANGE, "shifted": BLUE, "stable": GREY}
 
 
 def bars(title: str, labels: Sequence[str], values: Sequence[float], colours: Sequence[str] | str = BLUE) -> Figure:
@@ -34,10 +35,10 @@ def importances(features: Sequence[tuple[str, float]]) -> Figure:
 
 
 def drift(rows: pd.DataFrame) -> Figure:
-    colours = rows["verdict"].map({"drifted": ORANGE, "shifted": BLUE}).fillna(GREY)
+    colours = rows["verdict"].map(VERDICTS)
     figure = bars("Largest shifts since training (PSI)", list(rows["feature"]), list(rows["psi"]), list(colours))
-    for limit in (SHIFTED, DRIFTED):
-        figure.axes[0].axvline(limit, color=GREY, linestyle=":", linewidth=1)
+    key = [Patch(color=colour, label=verdict) for verdict, colour in VERDICTS.items() if colour in set(colours)]
+    figure.axes[0].legend(handles=key, loc="upper left", bbox_to_anchor=(0, -0.1), ncols=3, handlelength=0.8)
     return figure
 
 

@@ -31,13 +31,21 @@ def with_interval(figures: pd.DataFrame) -> pd.Series:
     return pd.Series(["{:.3f} ({:.2f} to {:.2f})".format(*row) for row in rows.to_numpy()], rows.index, dtype="str")
 
 
+def hidden_groups(rows: pd.DataFrame) -> list[str]:
+    """A note on the rows of reporting.subgroup that are hidden, if any are."""
+    hidden = rows[rows["is_hidden"]].sort_values("subgroup").groupby("dimension")["subgroup"].agg(", ".join)
+    listed = "; ".join(f"{dimension} {groups}" for dimension, groups in hidden.items())
+    why = "as under 11 members had or lacked the event, or subtraction would show such a group"
+    return [f"Hidden, {why}: {listed}."] if listed else []
+
+
 def subgroup_table(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows of reporting.subgroup, for reading."""
-    rows = rows.sort_values(["dimension", "subgroup"], ignore_index=True)
+    """The rows of reporting.subgroup that are not hidden, for reading."""
+    rows = rows[~rows["is_hidden"]].sort_values(["dimension", "subgroup"], ignore_index=True)
     return pd.DataFrame(
         {
             "by": rows["dimension"].mask(rows["dimension"].duplicated(), ""),
-            "group": rows["subgroup"] + rows["is_hidden"].map({True: " (hidden)", False: ""}),
+            "group": rows["subgroup"],
             "scores": rows["scored"],
             "events": rows["observed"],
             "expected": rows["expected"].round(),

@@ -9,7 +9,7 @@ import pandas as pd
 from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
-from claimwatch.reporting.words import subgroup_table, with_interval
+from claimwatch.reporting.words import hidden_groups, subgroup_table, with_interval
 from claimwatch.warehouse.statements import execute
 
 FEATURES_SHOWN = 10
@@ -22,7 +22,6 @@ HEADERS = {
     "recall": "recall",
     "precision": "precision",
 }
-HIDDEN = "A group is hidden if under 11 members had or lacked the event, or if subtraction would show such a one."
 
 
 def sections(report: Report) -> Iterator[Section]:
@@ -44,7 +43,7 @@ def sections(report: Report) -> Iterator[Section]:
             facts=_facts(card, model.dated_on),
             figures=figures,
             tables=[_candidates(card), captioned(subgroup_table(subgroups), "Held-out subgroups"), _attrition(card)],
-            notes=[*card.get("limits", []), *([HIDDEN] if subgroups["is_hidden"].any() else [])],
+            notes=[*hidden_groups(subgroups), *card.get("limits", [])],
         )
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
-from claimwatch.reporting.words import percent, subgroup_table, with_interval
+from claimwatch.reporting.words import hidden_groups, percent, subgroup_table, with_interval
 
 OWN = "(source, scorer) = (:source, :scorer)"
 SHIFTS_SHOWN = 8
@@ -35,19 +35,18 @@ def _scorer(report: Report, title: str, key: dict[str, str], warnings: list[str]
     if drift.empty and months.empty:
         return None
     figures: list[Figure] = []
-    sentences, tables = [], []
+    sentences, tables, notes = [], [], []
     if len(months):
         months = months.tail(MONTHS_SHOWN).reset_index(drop=True)
         sentences.append("Scores as they were first published, against what followed.")
-        if len(months) > 1:
+        if months["auroc"].count() > 1:
             figures += [charts.discrimination(months), charts.observed_and_expected(months)]
         if months["observed"].sum() >= EVENTS_FOR_CURVE:
             bins = report.read("report/calibration.sql", since=months["month"].dt.date.dropna().tolist()[:1], **key)
             figures.append(charts.calibration("Calibration of published scores", bins))
         subgroups = report.read(f"select * from reporting.subgroup where basis = 'published' and {OWN}", **key)
-        tables.append(_outcomes(months))
-        if not subgroups["is_hidden"].all():
-            tables.append(captioned(subgroup_table(subgroups), "By subgroup, with small cells hidden"))
+        tables += [_outcomes(months), captioned(subgroup_table(subgroups), "By subgroup")]
+        notes = hidden_groups(subgroups)
     elif key["scorer"] != "claim_anomaly":
         sentences.append("No published score has a known outcome yet.")
     if len(drift):
@@ -58,7 +57,7 @@ def _scorer(report: Report, title: str, key: dict[str, str], warnings: list[str]
         if len(judged):
             figures.append(charts.drift(judged.head(SHIFTS_SHOWN)))
             tables.append(_missing(judged))
-    return Section(title, " ".join(sentences), tables, figures, warnings=warnings)
+    return Section(title, "\n\n".join(sentences), tables, figures, warnings=warnings, notes=notes)
 
 
 def _outcomes(months: pd.DataFrame) -> pd.DataFrame:
@@ -80,4 +79,4 @@ def _outcomes(months: pd.DataFrame) -> pd.DataFrame:
 def _missing(drift: pd.DataFrame) -> pd.DataFrame:
     rows = drift[(drift["missing"] - drift["missing_in_training"]).abs() >= 0.05].head(SHIFTS_SHOWN)
     shares = {"in training": percent(rows["missing_in_training"], 0), "now": percent(rows["missing"], 0)}
-    return captioned(rows[["feature"]].assign(**shares), "Missing values, where their share has moved")
+    return captioned(rows[["feature"]].assign(**shares), "Missing values that have moved")
