@@ -30,7 +30,7 @@ from claimwatch.sources import NAMES
 if TYPE_CHECKING:
     import sqlalchemy
 
-settings = load_settings()
+settings = load_settings(debug=False)  # Airflow would keep whole errors, and their values, in its logs
 
 SOURCES_PARAM = Param(
     list(NAMES),

@@ -95,13 +95,13 @@ def running_airflow(site, *, paused=False, options=None, **variables):
 
 
 @contextmanager
-def browser_page():
+def browser_page(time_zone="UTC"):
     """A page in the Chromium on PATH."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1500, "height": 1000}, locale="en-US", timezone_id="UTC")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        page = browser.new_page(viewport={"width": 1500, "height": 1000}, locale="en-US", timezone_id=time_zone)
         page.set_default_timeout(300_000)
         yield page
         browser.close()

@@ -7,7 +7,8 @@ select
     training_rows as rows,
     training_events as events,
     is_current as in_use,
-    is_pinned as pinned
+    is_pinned as pinned,
+    is_synthetic as synthetic
 from reporting.model
 where source = any(:sources) and scorer = coalesce(:scorer, scorer)
 order by source asc, scorer asc, dated_on desc, trained_at desc;

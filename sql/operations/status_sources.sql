@@ -8,6 +8,7 @@ select
         when problem is not null then 'stopped'
         when as_of is null then 'not published yet'
         else 'published'
-    end || case when is_stale then ', stale for want of files' else '' end as state
+    end || case when is_stale then ', stale for want of files' else '' end as state,
+    is_synthetic as synthetic
 from reporting.freshness
 order by source;

@@ -34,7 +34,8 @@ select
     file.quiet_days,
     state.stale_after_days,
     coalesce(file.quiet_days > state.stale_after_days, false) as is_stale,
-    state.problem
+    state.problem,
+    file.source in (select synthetic.source from ledger.synthetic_source as synthetic) as is_synthetic
 from file
 left join ledger.source_state as state on file.source = state.source
 left join lateral (
@@ -62,3 +63,5 @@ comment on column reporting.freshness.stale_after_days is
 'The quiet days that the settings allow. Null when there is no limit.';
 comment on column reporting.freshness.is_stale is 'Whether the source has been quiet for longer than that.';
 comment on column reporting.freshness.problem is 'Why the newest run did not publish. Null when it did.';
+comment on column reporting.freshness.is_synthetic is
+'Whether the members of the source are made up, so that no figure describes real patients.';

@@ -26,7 +26,8 @@ select
     ), false) as is_pinned,
     cast(model.card ->> 'seed' as bigint) as seed,
     model.card -> 'versions' ->> 'claimwatch' as claimwatch_version,
-    model.card -> 'versions' ->> 'code' as code_digest
+    model.card -> 'versions' ->> 'code' as code_digest,
+    model.source in (select synthetic.source from ledger.synthetic_source as synthetic) as is_synthetic
 from models.model as model;
 
 comment on view reporting.model is 'One row for each fitted model.';
@@ -44,3 +45,5 @@ comment on column reporting.model.is_pinned is 'Whether it is pinned now.';
 comment on column reporting.model.seed is 'The seed of its random choices.';
 comment on column reporting.model.claimwatch_version is 'The release that fitted it.';
 comment on column reporting.model.code_digest is 'A digest of the exact code that fitted it.';
+comment on column reporting.model.is_synthetic is
+'Whether the members of the source are made up, so that no figure describes real patients.';

@@ -7,7 +7,8 @@ select
     candidate.key as candidate,
     candidate.key = model.card ->> 'candidate' as is_chosen,
     metric.key as metric,
-    cast(metric.value as double precision) as value
+    cast(metric.value as double precision) as value,
+    model.source in (select synthetic.source from ledger.synthetic_source as synthetic) as is_synthetic
 from models.model as model
 cross join lateral jsonb_each(model.card -> 'metrics') as candidate
 cross join lateral jsonb_each_text(candidate.value) as metric;
@@ -22,3 +23,5 @@ comment on column reporting.model_metric.candidate is
 comment on column reporting.model_metric.is_chosen is 'Whether this candidate became the model.';
 comment on column reporting.model_metric.metric is 'What was measured.';
 comment on column reporting.model_metric.value is 'The figure. Null where it could not be measured.';
+comment on column reporting.model_metric.is_synthetic is
+'Whether the members of the source are made up, so that no figure describes real patients.';

@@ -10,8 +10,9 @@ import httpx
 import psutil
 import pytest
 
-from tests.pipeline.small_plan import first_delivery, published
+from tests.pipeline.small_plan import first_delivery
 from tests.plan import deliver, line
+from tests.published import everything
 from tests.scheduler import NIGHTLY, eventually, running_airflow
 
 MEMBER_ID = "MEMBER-4711"
@@ -61,7 +62,8 @@ def test_the_dag_publishes_the_same_rows_as_the_command(airflow, tonight, new_si
     by_hand = new_site()
     fill(by_hand)
     by_hand.run("claims", tonight["day"])
-    assert published(airflow.site) == published(by_hand) != []
+    assert everything(airflow.site) == everything(by_hand)
+    assert everything(by_hand)["readmission_risk_history"]
 
 
 def test_a_blocked_source_fails_alone_and_is_not_retried_and_one_with_no_files_is_skipped(tonight):

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 
 import psycopg2
@@ -13,8 +13,9 @@ from sqlalchemy import Engine, event
 
 from claimwatch.errors import Unavailable
 from claimwatch.services.postgres import LocalPostgres
-from tests.pipeline.small_plan import first_delivery, later_delivery, published
-from tests.scheduler import eventually
+from tests.pipeline.pausing import paused_before
+from tests.pipeline.small_plan import first_delivery, later_delivery
+from tests.published import everything
 from tests.site import run_as_admin
 
 OLD, NEW = "2024-01-02", "2024-02-02"
@@ -41,7 +42,7 @@ def old(new_site):
     first_delivery(site)
     site.run("claims", OLD)
     later_delivery(site, "2024-01-30")
-    site.before = published(site)
+    site.before = everything(site)
     return site
 
 
@@ -55,28 +56,13 @@ def result(old, copy_of):
     """What an undisturbed run publishes and stores."""
     site = copy_of(old)
     site.run("claims", NEW)
-    assert published(site) != old.before
+    assert everything(site) != old.before
+    assert old.before["member_risk"]
     return state(site)
 
 
 def state(site):
-    return published(site), site.rows(STORED)
-
-
-@contextmanager
-def paused_before(site, table):
-    """Writes to the table wait inside the block. Yields a function that waits until one does."""
-    run_as_admin(
-        site.url,
-        "create or replace function pause() returns trigger language plpgsql as"
-        " $$ begin perform pg_advisory_xact_lock_shared(1); return new; end $$",
-        f"create or replace trigger pause after insert or update on {table} for each row execute function pause()",
-    )
-    waiting = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'advisory'"
-    with closing(psycopg2.connect(site.url)) as holder:
-        holder.cursor().execute("select pg_advisory_lock(1)")
-        yield lambda runs=1: eventually(lambda: site.value(waiting) >= runs)
-    run_as_admin(site.url, "drop function pause cascade")
+    return everything(site), site.rows(STORED)
 
 
 @pytest.mark.parametrize("steps", [["publish"], pytest.param(list(LAST_WRITES), marks=pytest.mark.slow)], ids=len)
@@ -88,7 +74,7 @@ def test_the_process_is_killed_in_the_middle_of_a_step(old, site, result, steps)
             wait()
             process.kill()
             process.wait()
-        assert published(site) == old.before, step
+        assert everything(site) == old.before, step
     assert site.run("claims", NEW).status == "published"
     assert state(site) == result
 
@@ -111,7 +97,7 @@ def test_the_connection_is_lost_before_each_commit_in_turn(old, site, result):
                 break
             except Unavailable:
                 losses += 1
-            assert published(site) in (old.before, result[0])
+            assert everything(site) in (old.before, result[0])
             allowed = 1 + losses // 4  # some steps begin by repeating a small write
     finally:
         event.remove(Engine, "commit", cut_off)
@@ -130,7 +116,7 @@ def test_the_disk_fills_at_each_step(old, site, result):
         with pytest.raises(Unavailable, match=r"^The warehouse stopped the work \(No space left on device\)"):
             site.run("claims", NEW)
         run_as_admin(site.url, "drop function fill cascade")
-        assert published(site) == old.before, table
+        assert everything(site) == old.before, table
     site.run("claims", NEW)
     assert state(site) == result
 
@@ -145,7 +131,7 @@ def test_two_runs_start_at_once(site, result):
 
 def test_a_query_in_progress_neither_blocks_publishing_nor_changes(site, result):
     views = site.rows("select viewname from pg_views where schemaname = 'reporting'")
-    with ThreadPoolExecutor() as pool, closing(psycopg2.connect(site.url)) as reader:
+    with ThreadPoolExecutor() as pool, closing(psycopg2.connect(site.url, options="-c jit=off")) as reader:
         reader.set_session(isolation_level="repeatable read", readonly=True)
         cursor = reader.cursor()
 
@@ -173,7 +159,7 @@ def test_postgres_crashes_in_the_middle_of_publishing(old, result, tmp_path):
             with pytest.raises(Unavailable, match="The warehouse is out of reach"):
                 run.result()
             server.url("claimwatch")
-        assert published(site) == old.before
+        assert everything(site) == old.before
         site.run("claims", NEW)
         assert state(site) == result
     finally:

@@ -3,8 +3,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from claimwatch.pipeline import retention
-from tests.pipeline.small_plan import first_delivery, later_delivery, published
+from tests.pipeline.small_plan import first_delivery, later_delivery
 from tests.plan import admission, deliver, line
+from tests.published import everything
 
 DAYS = ("2024-01-02", "2024-01-20", "2024-02-02", "2024-02-20")
 NEXT_WEEK = datetime.now(UTC).date() + timedelta(days=7)
@@ -52,7 +53,7 @@ def test_by_default_and_in_a_dry_run_nothing_is_deleted(site):
 
 
 def test_old_dates_go_and_can_be_backfilled_again(site):
-    before = published(site)
+    before = everything(site)
     kept = "select * from reporting.readmission_risk_history where as_of >= '2024-01-20' order by as_of, rank"
     scores = site.rows(kept)
     prune(site, date(2024, 2, 19), keep_history_days=30)
@@ -61,12 +62,12 @@ def test_old_dates_go_and_can_be_backfilled_again(site):
     prune(site, NEXT_WEEK, **EVERYTHING)
     assert publications(site) == [(DAYS[3], False)]
     assert [site.run("claims", day).status for day in DAYS] == ["published"] * 3 + ["unchanged"]
-    assert published(site) == before
+    assert everything(site) == before
 
 
 def test_a_superseded_publication_is_kept_from_the_day_that_it_was_replaced(site):
-    before = published(site)
+    before = everything(site)
     assert prune(site, NEXT_WEEK, keep_superseded_days=10)["publications"] == 0
     assert prune(site, NEXT_WEEK, keep_superseded_days=5)["publications"] == 1
     assert publications(site) == [(day, False) for day in DAYS]
-    assert published(site) == before
+    assert everything(site) == before

@@ -8,8 +8,10 @@ import pytest
 
 from claimwatch import pipeline
 from claimwatch.errors import Blocked, Unavailable
-from tests.pipeline.small_plan import CURRENT, first_delivery, later_delivery, published
+from claimwatch.scorers import scorers_of
+from tests.pipeline.small_plan import current, first_delivery, later_delivery
 from tests.plan import deliver, line, span
+from tests.published import everything
 
 DAYS = [f"2024-01-{day}" for day in range(10, 15)]
 TONIGHT = "2024-01-20"
@@ -27,12 +29,13 @@ def test_a_backfill_newest_first_beside_the_nightly_run_equals_runs_in_order(new
         nightly = pool.submit(backfilled.run, "claims", TONIGHT)
         backfilled.run("claims", DAYS[-1])
         nightly.result()
-    current = published(backfilled, CURRENT)
+    newest = current(backfilled)
     for day in reversed(DAYS[:-1]):
         backfilled.run("claims", day)
-    assert published(backfilled) == published(in_order)
-    assert published(backfilled, CURRENT) == current
-    assert backfilled.rows("select distinct dated_on::text from reporting.model_training") == [("2024-01-01",)]
+    assert everything(backfilled) == everything(in_order)
+    assert current(backfilled) == newest
+    trainings = backfilled.rows("select scorer, dated_on::text, outcome from reporting.model_training order by 1")
+    assert trainings == [(scorer, "2024-01-01", "trained") for scorer in sorted(scorers_of("claims"))]
 
 
 @pytest.mark.parametrize(("quiet_days", "limit", "is_stale"), [(7, 7, False), (8, 7, True), (400, None, False)])

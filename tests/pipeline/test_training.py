@@ -10,7 +10,9 @@ from claimwatch.errors import Unavailable, UsageError
 from claimwatch.pipeline import pins
 from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.scorers import readmission
-from tests.pipeline.small_plan import later_delivery, published
+from tests.pipeline.small_plan import later_delivery
+from tests.plan import deliver, line, span
+from tests.published import everything, rows_of
 from tests.site import run_as_admin
 
 
@@ -59,6 +61,12 @@ def test_with_too_little_on_the_first_the_earliest_delivery_with_enough_trains(p
     assert trainings(plan) == [("2024-01-01", "too little data"), ("2024-01-10", "trained")]
 
 
+def test_claims_that_all_lie_in_the_month_of_the_run_are_scored(site):
+    deliver(site, None, [line(f"C{day}", start=f"2024-01-{day}") for day in range(10, 20)], [span()])
+    site.run("claims", "2024-01-31")
+    assert site.value("select count(score) from reporting.claim_anomaly") == 10
+
+
 def test_a_requested_model_serves_from_its_date_until_the_next_month(plan):
     monthly = model_on(plan, "2024-01-02")
     requested = train(plan, "2024-01-15").partition(",")[0]
@@ -100,14 +108,14 @@ def test_a_failed_retraining_leaves_the_last_model_in_use_until_one_succeeds(pla
     with monkeypatch.context() as patch:
         break_training(patch, ValueError("could not convert 'P17'"))
         note = plan.run("claims", "2024-02-02").notes["readmission"]
-        before = published(plan)
+        before = everything(plan)
         assert model_on(plan, "2024-02-02") == january
         with pytest.raises(TrainingFailed, match="The last model stays in use"):
             train(plan, "2024-02-01")
     assert "as of 2024-02-01 failed. Unexpected ValueError" in note
     assert note.endswith("The last model, of 2024-01-01, stays in use.")
     assert "P17" not in note
-    assert published(plan) == before
+    assert everything(plan) == before
     assert trainings(plan) == [("2024-01-01", "trained"), ("2024-02-01", "failed")]
     assert model_on(plan, "2024-02-03") != january
     assert trainings(plan) == [("2024-01-01", "trained"), ("2024-02-01", "trained")]
@@ -124,7 +132,7 @@ def test_with_no_earlier_model_a_failed_training_stops_the_source_and_says_so(pl
     with pytest.raises(TrainingFailed, match=r"MemoryError.*There is no earlier model"):
         plan.run("claims", "2024-01-02")
     assert "no earlier model" in plan.value("select problem from reporting.freshness")
-    assert published(plan) == []
+    assert rows_of(plan, "publication") == []
 
 
 def test_a_full_disk_is_no_failed_training(plan, monkeypatch):
@@ -137,17 +145,17 @@ def test_a_full_disk_is_no_failed_training(plan, monkeypatch):
 @pytest.mark.parametrize("damage", ["substring(artifact for 100)", "'not an archive'"])
 def test_a_model_that_does_not_load_is_refitted(plan, damage):
     model_id = model_on(plan, "2024-01-02")
-    before = published(plan, ["readmission_risk_history"])
+    before = rows_of(plan, "readmission_risk_history")
     run_as_admin(plan.url, f"update models.model set artifact = {damage}")
     assert model_on(plan, "2024-01-20") == model_id
     assert plan.value("select is_readable and length(artifact) > 100 from models.model")
-    assert set(before) < set(published(plan, ["readmission_risk_history"]))
+    assert set(before) < set(rows_of(plan, "readmission_risk_history"))
 
 
 def test_after_an_upgrade_a_pinned_model_is_refitted_with_its_own_seed_and_its_scores_stay(plan, monkeypatch):
     pinned = model_on(plan, "2024-01-20")
     decide(plan, pins.pin, pinned, "2024-01-21")
-    before = published(plan, ["readmission_risk_history"])
+    before = rows_of(plan, "readmission_risk_history")
     monkeypatch.setitem(code_versions(), "scikit-learn", "99.0")
     plan.overrides["seed"] = 7
     assert f"refitted from {pinned}" in plan.run("claims", "2024-02-20").notes["readmission"]
@@ -155,7 +163,7 @@ def test_after_an_upgrade_a_pinned_model_is_refitted_with_its_own_seed_and_its_s
     [(refitted, *recipe)] = plan.rows(in_use)
     assert refitted != pinned
     assert recipe == ["2024-01-01", 0]
-    assert set(before) < set(published(plan, ["readmission_risk_history"]))
+    assert set(before) < set(rows_of(plan, "readmission_risk_history"))
 
 
 def test_a_score_traces_to_its_model_and_to_the_files_of_both(plan):

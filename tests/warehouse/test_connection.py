@@ -2,11 +2,13 @@
 
 import traceback
 
+import pyarrow as pa
 import pytest
 
 from claimwatch.errors import ClaimwatchError, Unavailable, UsageError
 from claimwatch.services.local import free_port
-from claimwatch.warehouse.connection import connect, explained, libpq_options
+from claimwatch.warehouse import copy
+from claimwatch.warehouse.connection import connect, explained, libpq_options, locked
 from claimwatch.warehouse.statements import execute
 from tests.site import run_as_admin
 
@@ -68,3 +70,17 @@ def test_a_servers_own_time_limits_and_formats_do_not_apply(site):
     run_as_admin(site.url, f"{alter} statement_timeout = 500", f"{alter} datestyle = German")
     with connect(site.url.replace("postgresql://", "postgresql+psycopg://")) as db:
         assert execute(db, "select date '2024-03-05'::text from pg_sleep(0.6)").scalar() == "2024-03-05"
+
+
+def test_a_server_that_stops_in_the_middle_of_a_copy_leaks_no_row(site, postgres, caplog):
+    run_as_admin(
+        site.url,
+        "create table members (id text)",
+        "create function stop() returns trigger language plpgsql as"
+        " $$ begin perform pg_terminate_backend(pg_backend_pid()); return new; end $$",
+        "create trigger stop before insert on members for each row execute function stop()",
+    )
+    with pytest.raises(Unavailable) as caught, connect(site.url) as db, locked(db, "claims"):
+        copy.write(db, "members", pa.table({"id": [SECRET]}))
+    assert SECRET not in shown(caught) + (postgres.data / "server.log").read_text()
+    assert caplog.text == ""

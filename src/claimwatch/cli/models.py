@@ -8,7 +8,7 @@ import typer
 
 from claimwatch.cli.application import AsOf, SourceName, app, command, opened
 from claimwatch.cli.layout import show_query, show_table
-from claimwatch.cli.running import for_each_source, show_notes
+from claimwatch.cli.running import for_each_source, interruptible, is_synthetic, show_notes
 from claimwatch.errors import ClaimwatchError, UsageError
 
 if TYPE_CHECKING:
@@ -44,7 +44,9 @@ def train(as_of: AsOf = None, source: SourceName = None, scorer: ScorerName = No
         notes = pipeline.train(db, settings, name, day, [scorer] if scorer else scorers_of(name))
         show_notes(f"{name}: trained as of {day}", notes)
 
-    if failed := for_each_source(settings, names, train_source):
+    with interruptible():
+        failed = for_each_source(settings, names, train_source)
+    if failed:
         raise ClaimwatchError(f"Not all models were trained for {', '.join(failed)}.")
 
 
@@ -78,6 +80,7 @@ def show(
     with opened(load_settings()) as db:
         place = {"model_id": model_id} | place_of(db, model_id)
         card = execute(db, "select card from models.model where model_id = :model_id", **place).scalar_one()
+        card["synthetic"] = is_synthetic(db, place["source"])
         if as_json:
             typer.echo(json.dumps(place | card, indent=2))
             return
@@ -127,7 +130,7 @@ def _sources(source: str | None, scorer: str | None) -> list[str]:
 
 
 def _show_card(card: dict[str, Any]) -> None:
-    facts = ("source", "scorer", "candidate", "why", "rows", "events", "seed")
+    facts = ("source", "synthetic", "scorer", "candidate", "why", "rows", "events", "seed")
     show_table(card["model_id"], [(fact, card.get(fact)) for fact in facts])
     if metrics := card.get("metrics"):
         names = list(dict.fromkeys(name for figures in metrics.values() for name in figures))

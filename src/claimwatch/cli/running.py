@@ -1,6 +1,8 @@
 """`claimwatch run` and `claimwatch withdraw`."""
 
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,22 +32,25 @@ def run(
 
     settings = load_settings(inbox=inbox)
     day = as_of_date(as_of, settings)
-    run_sources(settings, [declared(source, settings).name] if source else list(NAMES), day)
+    with interruptible():
+        run_sources(settings, [declared(source, settings).name] if source else list(NAMES), day)
 
 
 def run_sources(settings: "Settings", names: list[str], as_of: date) -> None:
     """Run each source whatever becomes of the others, and fail at the end if one did."""
     from claimwatch import pipeline
+    from claimwatch.ingest import inbox
 
     with without_values(debug=settings.debug):
-        in_inbox = [name for name in names if _is_in_inbox(settings, name)]
+        in_inbox = [name for name in names if inbox.files(settings.inbox, name)]
     if not in_inbox:
         raise ClaimwatchError(f"The inbox has no source. Put files in a folder of it named {', '.join(names)}.")
 
     def run_source(db: "Connection", name: str) -> None:
         outcome = pipeline.run(db, settings, name, as_of)
         if outcome.status != "no files":
-            show_notes(f"{name}: {outcome.status} as of {as_of}", outcome.notes)
+            remark = " (synthetic data)" if is_synthetic(db, name) else ""
+            show_notes(f"{name}: {outcome.status} as of {as_of}{remark}", outcome.notes)
         elif name in in_inbox:
             typer.echo(f"{name}: skipped, as no file of it is known as of {as_of}")
 
@@ -70,17 +75,24 @@ def for_each_source(settings: "Settings", names: list[str], work: Callable[["Con
     return failed
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C end the process at once; Python would first wait for the running query. No step is left half done."""
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def is_synthetic(db: "Connection", name: str) -> bool:
+    from claimwatch.warehouse.statements import execute
+
+    return bool(execute(db, "select true from ledger.synthetic_source where source = :name", name=name).scalar())
+
+
 def show_notes(heading: str, notes: dict[str, str]) -> None:
     typer.echo("\n".join([heading, *(f"  {scorer}: {note}" for scorer, note in notes.items())]))
-
-
-def _is_in_inbox(settings: "Settings", name: str) -> bool:
-    from claimwatch.ingest import inbox
-
-    try:
-        return bool(inbox.files(settings.inbox, name))
-    except OSError:  # that is the source's own failure, and is reported in its turn
-        return True
 
 
 @command()

@@ -32,3 +32,4 @@ def status() -> None:
         show_query(db, "Models in use", "operations/status_scorers.sql")
         show_query(db, "Checks that did not pass", "operations/status_checks.sql")
         show_query(db, "Problems", "operations/status_problems.sql")
+        show_query(db, "Warnings", "select source, scorer, message from reporting.warning order by 1, 2, 3")

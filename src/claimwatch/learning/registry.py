@@ -1,6 +1,7 @@
 """Stores fitted models in Postgres, without pickle, and loads them."""
 
 import json
+import warnings
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -47,12 +48,11 @@ class Model:
 
     @cached_property
     def fitted(self) -> Any:
-        from skops import io
-
         if self.card["versions"] != code_versions():  # it might load, and then mean something else
             raise Unloadable(self.model_id, "other versions of the code or its libraries fitted it")
         sql = "select artifact from models.model where model_id = :id"
         artifact = bytes(execute(self.db, sql, id=self.model_id).scalar_one())
+        io = _skops()
         try:
             types = io.get_untrusted_types(data=artifact)
             foreign = [name for name in types if not name.startswith(TRUSTED)]
@@ -83,8 +83,6 @@ def place_of(db: Connection, model_id: str) -> dict[str, Any]:
 
 
 def store(db: Connection, model_id: str, source: str, scorer: str, trained: Trained) -> None:
-    from skops import io
-
     # JSON has no NaN: a figure that could not be measured is null.
     card = json.loads(json.dumps(trained.card, default=str), parse_constant=lambda _: None)
     execute(
@@ -94,5 +92,12 @@ def store(db: Connection, model_id: str, source: str, scorer: str, trained: Trai
         source=source,
         scorer=scorer,
         card=json.dumps(card),
-        artifact=io.dumps(trained.fitted, compression=ZIP_DEFLATED, compresslevel=1),
+        artifact=_skops().dumps(trained.fitted, compression=ZIP_DEFLATED, compresslevel=1),
     )
+
+
+def _skops() -> Any:
+    # Its import probes every loaded module, which sets off a thousand of Airflow's deprecation warnings.
+    with warnings.catch_warnings(action="ignore"):
+        from skops import io
+    return io

@@ -9,16 +9,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
-from pathlib import PurePosixPath
 
-import fsspec
 from sqlalchemy import Connection
 
 from claimwatch.core.build import build
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked, Unavailable
 from claimwatch.history.publishing import publish
-from claimwatch.ingest import ledger
+from claimwatch.ingest import inbox, ledger
+from claimwatch.monitoring import monitor
 from claimwatch.pipeline.drafting import draft
 from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.pipeline.state import record_problem, watched
@@ -59,9 +58,9 @@ def warehouse(url: str, settings: Settings) -> Iterator[Connection]:
 def sources_with_files(db: Connection, settings: Settings) -> list[str]:
     """The sources that have a folder in the inbox or a file in the ledger."""
     known = set(execute(db, "select distinct source from ledger.file").scalars())
-    store, root = fsspec.core.url_to_fs(settings.inbox)
+    store, root = inbox.located(settings.inbox)
     if store.isdir(root):
-        known |= {PurePosixPath(entry).name for entry in store.ls(root, detail=False, refresh=True)}
+        known |= {name for name in NAMES if store.isdir(inbox.source_folder(store, root, name))}
     elif known:  # an unmounted volume must not pass for a quiet night
         raise Unavailable("The inbox is not there. Check the inbox setting, and that its volume is mounted.")
     return [name for name in NAMES if name in known]
@@ -111,6 +110,7 @@ def _from_training(snapshot: Snapshot, through: Step, retry: bool) -> Outcome:
         return Outcome("done", notes)
     changed = publish(snapshot.db, scored, snapshot.as_of)
     record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
+    monitor(snapshot)
     return Outcome("published" if changed else "unchanged", notes)
 
 

@@ -82,6 +82,7 @@ def _attempt(snapshot: Snapshot, name: str) -> _Result:
 
 
 def _train(snapshot: Snapshot, name: str) -> _Result:
+    from claimwatch.monitoring.profile import profile
     from claimwatch.quality.features import feature_checks
 
     db, source, settings = snapshot.db, snapshot.source.name, snapshot.settings
@@ -101,7 +102,8 @@ def _train(snapshot: Snapshot, name: str) -> _Result:
             db.commit()
             require_passed(db, source, "features", model_id)
             trained = scorer(name).fit(examples, settings)
-            registry.store(db, model_id, source, name, replace(trained, card=trained.card | rows | recipe))
+            card = trained.card | rows | recipe | profile(snapshot, examples, trained)
+            registry.store(db, model_id, source, name, replace(trained, card=card))
     except TooLittleData as lack:
         return _Result(message=str(lack))
     return _Result(model_id)

@@ -91,7 +91,10 @@ def _newest_of_month(snapshot: Snapshot, name: str, retry: bool) -> tuple[Model 
     """The month's newest model, and the failure of a training that should have replaced it. Raises TooLittleData."""
     month = snapshot.as_of.replace(day=1)
     monthly, failure, lack = None, None, TooLittleData()
-    for day in [month, *(day for day in snapshot.deliveries if day > month)]:
+    days = [month, *(day for day in snapshot.deliveries if day > month)]
+    if name == "claim_anomaly":  # it waits for no outcome, so the first claims of all can be scored at once
+        days.append(snapshot.as_of)
+    for day in days:
         try:
             monthly = model_as_of(snapshot.at(day), name, retry=retry)
         except TooLittleData as error:

@@ -22,8 +22,9 @@ from filelock import FileLock
 
 from claimwatch.bundle import DAGS, PLUGINS, digest
 from claimwatch.errors import Unavailable
+from claimwatch.files import save_text
 from claimwatch.services import supervisor
-from claimwatch.services.local import LOOPBACK, free_port, write_private
+from claimwatch.services.local import LOOPBACK, free_port
 from claimwatch.services.postgres import LocalPostgres, warehouse_url
 from claimwatch.settings import Settings
 
@@ -81,7 +82,6 @@ class LocalAirflow:
             "CLAIMWATCH_HOME": str(self.settings.home),
             "CLAIMWATCH_INBOX": self.settings.inbox,
             "CLAIMWATCH_DATABASE_URL": warehouse_url(self.settings),
-            "CLAIMWATCH_DEBUG": "0",  # Airflow would keep whole errors, and their values, in its logs
         }
 
     def _options(self, database: str) -> dict[str, dict[str, Any]]:
@@ -117,7 +117,7 @@ class LocalAirflow:
         if not free_port(port):
             raise Unavailable(f"Port {port} is taken, so Airflow cannot start. Free it, or choose one with --port.")
         assert self.password  # its file must exist first, or Airflow logs one and saves it for all to read
-        write_private(self.folder / "airflow.cfg", _as_ini(options))
+        save_text(self.folder / "airflow.cfg", _as_ini(options))
         log.info("Starting Airflow")
         for command in (["db", "migrate"], ["dags", "reserialize"]):
             with (self.folder / "setup.log").open("wb") as output:
@@ -133,7 +133,7 @@ class LocalAirflow:
                 start_new_session=True,
                 umask=0o077,
             )
-        write_private(self.folder / "running.json", json.dumps({"pid": leader.pid, "port": port, "setup": setup}))
+        save_text(self.folder / "running.json", json.dumps({"pid": leader.pid, "port": port, "setup": setup}))
 
     def _wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -166,7 +166,7 @@ class LocalAirflow:
     def _kept(self, name: str, fresh: dict[str, str]) -> dict[str, str]:
         """Secrets from a private file, which is written on first use."""
         if not (self.folder / name).exists():
-            write_private(self.folder / name, json.dumps(fresh))
+            save_text(self.folder / name, json.dumps(fresh))
         return json.loads((self.folder / name).read_text())
 
 

@@ -9,8 +9,8 @@ from psycopg2.extensions import make_dsn
 from sqlalchemy import Connection
 
 from claimwatch.errors import ClaimwatchError, UsageError
+from claimwatch.files import saving
 from claimwatch.services import postgres_binaries
-from claimwatch.services.local import private_file
 from claimwatch.services.postgres import LocalPostgres
 from claimwatch.settings import Settings
 from claimwatch.warehouse.connection import connect, libpq_options, locked
@@ -24,7 +24,7 @@ def backup(url: str, settings: Settings, file: Path) -> None:
     with connect(url) as db:
         if not _holds_data(db):  # a wrong home or URL must not replace last night's backup with an empty one
             raise UsageError("This warehouse has loaded no file, so there is nothing to back up.")
-    with private_file(file) as output:
+    with saving(file) as partial, partial.open("wb") as output:
         _run("pg_dump", url, settings, "--format=custom", *(f"--schema={name}" for name in SCHEMAS), stdout=output)
 
 

@@ -19,8 +19,9 @@ from filelock import BaseFileLock, FileLock
 from psycopg2 import sql
 
 from claimwatch.errors import Unavailable, without_values
+from claimwatch.files import save_text
 from claimwatch.services import postgres_binaries
-from claimwatch.services.local import LOOPBACK, free_port, write_private
+from claimwatch.services.local import LOOPBACK, free_port
 from claimwatch.settings import Settings
 
 # Postgres refuses to run as root, and its user cannot enter a home such as /root.
@@ -116,7 +117,7 @@ class LocalPostgres:
     def _login(self) -> dict[str, str]:
         file = self.home / "postgres.json"
         if not file.exists():
-            write_private(file, json.dumps({"port": str(free_port()), "password": secrets.token_hex(16)}))
+            save_text(file, json.dumps({"port": str(free_port()), "password": secrets.token_hex(16)}))
         return json.loads(file.read_text())
 
     def _start(self, login: dict[str, str]) -> None:
@@ -149,7 +150,7 @@ class LocalPostgres:
                 self.folder.symlink_to(tempfile.mkdtemp(dir=ROOT_CLUSTERS, prefix="postgres-"))
         partial, secret = self.data.with_name("data.partial"), self.data.with_name("password")
         shutil.rmtree(partial, ignore_errors=True)
-        write_private(secret, password)
+        save_text(secret, password)
         if user := _server_user():
             for path in (self.folder.resolve(), secret):
                 os.chown(path, user.pw_uid, user.pw_gid)

@@ -1,5 +1,6 @@
 """Connections and locks. Database errors leave here without the values that Postgres quotes."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -9,6 +10,8 @@ from sqlalchemy import Connection, NullPool, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
 from claimwatch.errors import ClaimwatchError, Unavailable, UsageError, without_values
+
+log = logging.getLogger(__name__)
 
 # Fingerprints hash rows as text, so the text of a date or a float must not vary by server.
 SESSION = """
@@ -90,7 +93,13 @@ def _explained(error: psycopg2.Error) -> ClaimwatchError:
 @contextmanager
 def locked(db: Connection, name: str) -> Iterator[None]:
     """Hold the named lock across transactions, and commit at the end. It dies with the connection."""
-    db.execute(text("select pg_advisory_lock(hashtext('claimwatch'), hashtext(:name))"), {"name": name})
+
+    def call(function: str) -> Any:
+        return db.scalar(text(f"select {function}(hashtext('claimwatch'), hashtext(:name))"), {"name": name})
+
+    if not call("pg_try_advisory_lock"):
+        log.info("%s: waiting for another run", name)
+        call("pg_advisory_lock")
     db.commit()
     try:
         yield
@@ -99,5 +108,5 @@ def locked(db: Connection, name: str) -> Iterator[None]:
         # A connection that is lost has taken its lock along, and must not be quietly opened again without it.
         if not db.invalidated and not db.connection.driver_connection.closed:  # type: ignore[union-attr]
             db.rollback()
-            db.execute(text("select pg_advisory_unlock(hashtext('claimwatch'), hashtext(:name))"), {"name": name})
+            call("pg_advisory_unlock")
             db.commit()
