@@ -53,7 +53,7 @@ def score(
 
 
 def _write(rows: "pd.DataFrame", out: Path | None) -> None:
-    from claimwatch.reporting.files import save_text, saving
+    from claimwatch.files import save_text, saving
 
     if out and out.suffix == ".parquet":
         with saving(out) as partial:

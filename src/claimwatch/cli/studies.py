@@ -22,9 +22,9 @@ def study(
     """Compare every candidate for a scorer on what is loaded, and write the results as HTML."""
     from claimwatch import pipeline, studies
     from claimwatch.clock import as_of_date
+    from claimwatch.files import save_text
     from claimwatch.ingest.ledger import has_files
     from claimwatch.learning.outcomes import TooLittleData
-    from claimwatch.reporting.files import save_text
     from claimwatch.settings import load_settings
 
     name = name.replace("-", "_")

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from claimwatch.reporting.document import BLUE, GREY, ORANGE
 
@@ -57,7 +57,7 @@ def calibration(title: str, bins: pd.DataFrame, *, is_share: bool = True) -> Fig
 
 
 def volume(months: pd.DataFrame) -> Figure:
-    figure, axes = _chart("Claims by month of service", width=15, height=2.2)
+    figure, axes = _chart("Claims by month of service", width=16.5, height=2.2)
     kinds = {
         "Complete": (months["is_complete"] & ~months["is_low"], BLUE),
         "Low": (months["is_low"], ORANGE),
@@ -86,8 +86,8 @@ def observed_and_expected(months: pd.DataFrame) -> Figure:
     figure, axes = _chart("Events by month", width=3.6)
     axes.bar(months.index, months["observed"], label="Observed", width=0.6)
     axes.plot(months["expected"], "D", color=ORANGE, label="Expected")
-    axes.margins(y=0.25)
-    axes.legend(loc="upper right", ncols=2)
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.legend(loc="upper left", bbox_to_anchor=(0, -0.1), ncols=2, handlelength=0.8)
     _label_months(axes, months["month"], MOST_MONTH_LABELS // 2)
     return figure
 

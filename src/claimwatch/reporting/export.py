@@ -7,7 +7,7 @@ from pyarrow import parquet
 from sqlalchemy import Connection
 
 from claimwatch.errors import UsageError
-from claimwatch.reporting.files import saving
+from claimwatch.files import saving
 from claimwatch.reporting.spreadsheets import write_csv, write_workbook
 from claimwatch.reporting.worklists import HHP_ENTRY, WORKLISTS, Selection, read_worklist, require_published
 from claimwatch.warehouse.statements import execute

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from claimwatch.files import save_text
 from claimwatch.reporting.document import Page, Section, look, render
-from claimwatch.reporting.files import save_text
 from claimwatch.reporting.pages import Report, models, monitoring, overview, worklists
 from claimwatch.warehouse.statements import execute
 

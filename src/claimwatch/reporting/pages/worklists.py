@@ -41,7 +41,12 @@ def sections(report: Report) -> Iterator[Section]:
         if scorer == "claim_anomaly":
             providers = captioned(_top(report, "provider_anomaly", PROVIDER, source), "Providers against their peers")
             rules = captioned(report.read("report/rule_hits.sql", source=source), "Rules broken")
-            tables = [_claims(report, source), providers, rules, _hit_rates(report, source)]
+            tables = [
+                captioned(_claims(report, source), "Highest scores"),
+                providers,
+                rules,
+                _hit_rates(report, source),
+            ]
             facts = _flags(report, source)
         elif scorer == "readmission":
             tables = [_top(report, "readmission_risk", STAY, source)]
@@ -79,7 +84,7 @@ def _claims(report: Report, source: str) -> pd.DataFrame:
     rows = _top(report, "claim_anomaly", CLAIM, source)
     if len(rows) and not report.with_ids:
         rows["reasons"] = [", ".join(reason_kinds(reasons)) or None for reasons in rows["reasons"]]
-    return rows
+    return captioned(rows, "Highest scores")
 
 
 def _flags(report: Report, source: str) -> dict[str, str]:
