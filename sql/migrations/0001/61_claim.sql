@@ -49,3 +49,6 @@ create table scores.provider (
     score double precision not null,
     primary key (series_id, slot)
 );
+
+-- For the first date on which a claim was flagged.
+create index on scores.published_edition (edition_id);

@@ -1,5 +1,6 @@
 """`claimwatch score`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,15 +54,15 @@ def score(
 
 
 def _write(rows: "pd.DataFrame", out: Path | None) -> None:
-    from claimwatch.files import save_text, saving
+    import pyarrow as pa
+    from pyarrow import parquet
 
-    if out and out.suffix == ".parquet":
-        with saving(out) as partial:
-            rows.to_parquet(partial, index=False)
+    from claimwatch.files import saving
+    from claimwatch.reporting.spreadsheets import write_csv
+
+    table = pa.Table.from_pandas(rows, preserve_index=False)
+    if out is None:
+        write_csv(table, sys.stdout.buffer)
         return
-    # A spreadsheet would run a cell that starts like a formula.
-    text = rows.replace(r"^([=+\-@\t\r])", r"'\1", regex=True).to_csv(index=False)
-    if out:
-        save_text(out, text)
-    else:
-        typer.echo(text, nl=False)
+    with saving(out) as partial:
+        (write_csv if out.suffix == ".csv" else parquet.write_table)(table, partial)

@@ -1,6 +1,7 @@
 """Exact nearest neighbours of rows that repeat. Each distinct row is searched once and counts for all its copies."""
 
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from typing import Self
 
@@ -105,10 +106,10 @@ def distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _by_tree(rows: np.ndarray, queries: np.ndarray, count: int, power: float) -> tuple[np.ndarray, np.ndarray]:
     # With both sides stored leaf by leaf, one query finds in the cache what the last one read.
-    layout = KDTree(rows, leafsize=32, balanced_tree=False).indices
-    order = layout if queries is rows else KDTree(queries, leafsize=32, balanced_tree=False).indices
-    tree = KDTree(rows[layout], leafsize=32, balanced_tree=False)
-    distance, index = tree.query(queries[order], range(1, count + 1), p=power, workers=-1)
+    tree_of = partial(KDTree, leafsize=64, balanced_tree=False)
+    layout = tree_of(rows).indices
+    order = layout if queries is rows else tree_of(queries).indices
+    distance, index = tree_of(rows[layout]).query(queries[order], range(1, count + 1), p=power, workers=-1)
     back = np.argsort(order)
     return distance[back], layout[index[back]]
 

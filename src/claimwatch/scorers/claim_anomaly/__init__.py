@@ -9,6 +9,7 @@ import pandas as pd
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.history.editions import Edition, Editions
 from claimwatch.history.sheet import Sheet
+from claimwatch.ingest.loading import one_ahead
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.registry import Model
 from claimwatch.scorers.claim_anomaly.card import card
@@ -64,7 +65,8 @@ def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
         for claims in live.batches(fingerprints):
             yield worklist(model.fitted, claims, dictionary).join(claims[["fingerprint", "claim_version"]])
 
-    edition = editions.put(CLAIMS, model.model_id, live.fingerprints(), scored)
+    # All reading is done by the first batch, so the next can be scored while Postgres takes this one.
+    edition = editions.put(CLAIMS, model.model_id, live.fingerprints(), lambda new: one_ahead(scored(new)))
     totals = snapshot.read("claim_anomaly/provider_totals.sql", **vars(edition))
     editions.put_rows(PROVIDERS, model.model_id, against_peers(totals))
 

@@ -37,6 +37,7 @@ class CodeFit:
     """For each token its family, or -1 if too little is known of it."""
     shares: np.ndarray
     weights: np.ndarray
+    """In half precision, as they are most of a stored model."""
     doubts: np.ndarray
     """For each token, the chance that it was put in the wrong family. It keeps a rare code from seeming wrong."""
 
@@ -52,7 +53,14 @@ class CodeFit:
         # Many codes that say the same thing make the regression too sure, so it is tempered on held-out claims.
         logits, entries = batch.times(weights), (codes.claim[known], family[known])
         temper = max(TEMPERS, key=lambda factor: np.log(_lift(logits * factor, shares, *entries)).sum())
-        return cls(field, given, families, shares, weights * temper, DOUBT / (1 + batch.counts(field).sum(axis=0)))
+        return cls(
+            field,
+            given,
+            families,
+            shares,
+            (weights * temper).astype(np.float16),
+            DOUBT / (1 + batch.counts(field).sum(axis=0)),
+        )
 
     def assess(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         """For each claim, how many times as likely its worst code is by chance as by its company; and that code."""

@@ -17,10 +17,11 @@ AMOUNTS = {
     "units": ("units", ("days", "age")),
 }
 # Each field that is held against others, those others (None for all), and what a misfit counts for where an
-# amount as unlikely counts 1. A DRG follows from the principal diagnosis, so those two are also held against
-# each other alone: the rest of the claim may side with either.
+# amount as unlikely counts 1. A DRG follows from the principal diagnosis and the procedures, so it is also held
+# against each of them alone: the rest of the claim may side with the wrong one.
 MISFITS = (
     ("drg", None, 15.0),
+    ("drg", "procedures", 6.0),
     ("principal_diagnosis", "drg", 20.0),
     ("principal_diagnosis", None, 4.0),
     ("procedures", None, 4.0),

@@ -77,7 +77,7 @@ class Batch:
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         """Each claim's tokens times its own fold's weights, which are indexed by token, fold and output."""
-        return self._by_fold @ weights.reshape(self.tokens * FOLDS, -1)
+        return self._by_fold @ weights.reshape(self.tokens * FOLDS, -1).astype(np.float32, copy=False)
 
     @cached_property
     def _by_fold(self) -> sparse.csr_array:
