@@ -122,6 +122,15 @@ def test_a_night_rescores_only_what_changed_and_lists_only_new_undecided_flags(s
     assert site.value("select count(*) from scores.claim") == 24 + 4 + 1
     assert site.rows(new) == [("V20",), ("late copy",), ("unseen type",)]
 
+    assert site.cli("review", "dismissed", "--claim", "late copy", "--who", "analyst").returncode == 0
+    assert site.rows(new) == [("V20",), ("unseen type",)]
+
+
+def test_history_that_lies_within_the_month_of_the_run_is_scored(site):
+    deliver(site, None, visits()[4:])
+    site.run("claims", "2024-01-31")
+    assert site.value("select count(score) from reporting.claim_anomaly") == 16
+
 
 def test_a_voided_original_ends_its_duplicates_flag(site):
     deliver(site, "2024-02-01", [*visits(), line("A"), line("B")])
