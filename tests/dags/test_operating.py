@@ -127,3 +127,11 @@ def test_the_dag_and_the_command_agree_on_the_publishers_files(new_site, data, n
     assert by_hand.cli("run", "--inbox", by_dag.inbox, "--as-of", run["logical_date"][:10]).returncode == 0
     assert everything(by_dag) == everything(by_hand)
     assert everything(by_hand)["readmission_risk_history"]
+
+
+def test_up_refuses_a_schedule_that_is_no_cron_line(site):
+    with (
+        pytest.raises(AssertionError, match=r"Error: A DAG cannot be built from these settings: .*"),
+        running_airflow(site, CLAIMWATCH_OPERATIONS__NIGHTLY_SCHEDULE="at bedtime"),
+    ):
+        pass

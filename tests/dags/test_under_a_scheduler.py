@@ -1,6 +1,7 @@
 """One real Airflow, started by `claimwatch up`, over an inbox with a good source and a blocked one."""
 
 import json
+import os
 import stat
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -45,8 +46,15 @@ def webhook():
 def airflow(new_site, webhook):
     site = new_site()
     fill(site)
-    hook = f"http://127.0.0.1:{webhook.server_port}"
-    with running_airflow(site, CLAIMWATCH_OPERATIONS__NOTIFY_URL=hook) as airflow:
+    alerts = "def call(context): open(f'{__file__}.out', 'a').write(context['ti'].task_id)"
+    (site.folder / "alerts.py").write_text(alerts)
+    variables = {
+        "CLAIMWATCH_OPERATIONS__NOTIFY_URL": f"http://127.0.0.1:{webhook.server_port}",
+        "CLAIMWATCH_OPERATIONS__NOTIFIER": "alerts:call",
+        "CLAIMWATCH_DEBUG": "1",
+        "PYTHONPATH": os.pathsep.join([str(site.folder), *filter(None, [os.environ.get("PYTHONPATH")])]),
+    }
+    with running_airflow(site, **variables) as airflow:
         yield airflow
 
 
@@ -76,7 +84,9 @@ def test_a_blocked_source_fails_alone_and_is_not_retried_and_one_with_no_files_i
     assert tonight["tasks"]["hhp.ingest"]["try_number"] == 1
 
 
-def test_the_webhook_hears_of_the_failure(tonight, webhook):
+def test_the_webhook_and_the_notifier_hear_of_the_failure(airflow, tonight, webhook):
+    called = airflow.site.folder / "alerts.py.out"
+    assert eventually(lambda: called.exists() and called.read_text()) == "hhp.ingest"
     [text] = eventually(lambda: webhook.texts)
     assert text.startswith(f"{NIGHTLY}: hhp.ingest failed in run {tonight['dag_run_id']}. hhp/Members.csv is blocked")
 
@@ -135,6 +145,13 @@ def test_it_listens_on_loopback_only_wants_a_login_and_keeps_its_secrets_private
         assert stat.S_IMODE((folder / name).stat().st_mode) == 0o600
 
 
+def test_up_again_prints_the_login_and_leaves_it_running(airflow):
+    record = airflow.site.settings.home / "airflow/running.json"
+    before, again = record.read_text(), airflow.site.cli("up").stdout
+    assert all(part in again for part in (airflow.url, airflow.password, "already running, with other settings"))
+    assert record.read_text() == before
+
+
 def test_every_dag_is_there_and_documented(airflow):
     assert airflow.api("GET", "importErrors")["import_errors"] == []
     for name in (NIGHTLY, "claimwatch_retrain", "claimwatch_maintenance"):
@@ -142,3 +159,4 @@ def test_every_dag_is_there_and_documented(airflow):
         assert dag["doc_md"].startswith("### ")
         assert not dag["is_paused"]
         assert all(param["description"] for param in dag["params"].values())
+        assert all(task["execution_timeout"] for task in airflow.api("GET", f"dags/{name}/tasks")["tasks"])

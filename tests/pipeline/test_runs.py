@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from claimwatch import pipeline
-from claimwatch.errors import Blocked, Unavailable
+from claimwatch.errors import Blocked, Unavailable, UsageError
 from claimwatch.scorers import scorers_of
 from tests.pipeline.small_plan import current, first_delivery, later_delivery
 from tests.plan import deliver, line, span
@@ -46,6 +46,11 @@ def test_a_source_is_stale_once_it_has_been_quiet_for_longer_than_its_setting(ne
     deliver(site, today + timedelta(days=30), [line("C2")])
     site.run("claims", today, pipeline.Step.INGEST)
     assert site.rows("select quiet_days, is_stale from reporting.freshness") == [(quiet_days, is_stale)]
+
+
+def test_a_misspelt_source_is_not_left_unwatched(new_site):
+    with pytest.raises(UsageError, match="names clams, which is no source"):
+        new_site(operations={"stale_after_days": {"clams": 2}}).run("claims")
 
 
 def test_what_stops_a_source_shows_until_a_run_of_that_date_or_a_later_one_gets_through(plan):

@@ -22,11 +22,14 @@ def up(
     settings = load_settings(inbox=inbox, operations=None if port is None else {"airflow_port": port})
     with opened(settings):  # so that a warehouse out of reach is reported here, not in a task
         airflow = LocalAirflow(settings)
-    airflow.start()
+    as_asked = airflow.start()
     typer.echo(f"Airflow:   {airflow.url()}")
     typer.echo(f"User:      {USER}")
-    typer.echo(f"Password:  {airflow.password}")
-    typer.echo("The nightly DAG runs now, and then on its schedule. `claimwatch down` stops the servers.")
+    typer.echo(f"Password:  {airflow.password()}")
+    if as_asked:
+        typer.echo("The nightly DAG runs for today, and then on its schedule. `claimwatch down` stops the servers.")
+    else:
+        typer.echo("It was already running, with other settings. To apply these, run `claimwatch down` first.")
 
 
 @command()

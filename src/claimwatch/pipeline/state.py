@@ -6,8 +6,9 @@ from datetime import date
 
 from sqlalchemy import Connection
 
-from claimwatch.errors import ClaimwatchError, Unavailable
+from claimwatch.errors import ClaimwatchError, Unavailable, UsageError
 from claimwatch.settings import Settings
+from claimwatch.sources import NAMES
 from claimwatch.warehouse.connection import explained
 from claimwatch.warehouse.statements import execute
 
@@ -15,6 +16,8 @@ from claimwatch.warehouse.statements import execute
 @contextmanager
 def watched(db: Connection, settings: Settings, source: str, as_of: date) -> Iterator[None]:
     """Record the source's settings, and why the block failed if it does."""
+    if unknown := set(settings.operations.stale_after_days) - set(NAMES):
+        raise UsageError(f"operations.stale_after_days names {', '.join(sorted(unknown))}, which is no source.")
     stale_after_days = settings.operations.stale_after_days.get(source)
     own = {"time_zone": settings.time_zone.key, "stale_after_days": stale_after_days}
     execute(db, "operations/record_settings.sql", source=source, **own)

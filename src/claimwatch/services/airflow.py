@@ -21,12 +21,14 @@ import psutil
 from filelock import FileLock
 
 from claimwatch.bundle import DAGS, PLUGINS, digest
-from claimwatch.errors import Unavailable
+from claimwatch.errors import Unavailable, UsageError
 from claimwatch.files import save_text
 from claimwatch.services import supervisor
 from claimwatch.services.local import LOOPBACK, free_port
 from claimwatch.services.postgres import LocalPostgres, warehouse_url
 from claimwatch.settings import Settings
+from claimwatch.warehouse.connection import connect
+from claimwatch.warehouse.statements import execute
 
 log = logging.getLogger(__name__)
 
@@ -42,26 +44,28 @@ class LocalAirflow:
     def folder(self) -> Path:
         return self.settings.home / "airflow"
 
-    @property
     def password(self) -> str:
+        """The login's password, made on first use."""
         return self._kept("passwords.json", {USER: secrets.token_urlsafe(16)})[USER]
 
     def url(self) -> str | None:
         """Its address, if it is running."""
         return f"http://{LOOPBACK}:{self._record()['port']}" if self._supervisor() else None
 
-    def start(self) -> None:
-        """Start it and wait until it has its DAGs. One that runs with other settings is restarted."""
+    def start(self) -> bool:
+        """Start it unless it is running, wait until it is healthy, and say whether it has these very settings."""
         database = LocalPostgres(self.settings.home).url("airflow")
         self.folder.mkdir(exist_ok=True, mode=0o700)
         with FileLock(self.settings.home / "airflow.lock"):
             options, environment = self._options(database), self.environment()
             own = {name: value for name, value in environment.items() if name.startswith("CLAIMWATCH_")}
             setup = digest(options, own, Path.cwd(), version("apache-airflow"), version("claimwatch"))
-            if not self._supervisor() or self._record()["setup"] != setup:
+            if not self._supervisor():
                 self.stop()
-                self._launch(options, environment, setup)
+                self._prepare(options, environment, database)
+                self._launch(environment, setup)
             self._wait_until_ready()
+            return self._record()["setup"] == setup
 
     def stop(self) -> bool:
         """Stop it, and say whether it was running."""
@@ -112,17 +116,23 @@ class LocalAirflow:
             options[section] = options.get(section, {}) | chosen
         return options
 
-    def _launch(self, options: dict[str, dict[str, Any]], environment: dict[str, str], setup: str) -> None:
+    def _prepare(self, options: dict[str, dict[str, Any]], environment: dict[str, str], database: str) -> None:
         port = self.settings.operations.airflow_port
         if not free_port(port):
             raise Unavailable(f"Port {port} is taken, so Airflow cannot start. Free it, or choose one with --port.")
-        assert self.password  # its file must exist first, or Airflow logs one and saves it for all to read
+        self.password()  # its file must exist first, or Airflow logs one and saves it for all to read
         save_text(self.folder / "airflow.cfg", _as_ini(options))
         log.info("Starting Airflow")
         for command in (["db", "migrate"], ["dags", "reserialize"]):
             with (self.folder / "setup.log").open("wb") as output:
                 if subprocess.call([*supervisor.AIRFLOW, *command], env=environment, stdout=output, stderr=output):
                     raise Unavailable(f"`airflow {' '.join(command)}` failed. See {output.name}.")
+        with connect(database) as db:
+            if trace := execute(db, "select stacktrace from import_error").scalar():
+                raise UsageError(f"A DAG cannot be built from these settings: {trace.strip().splitlines()[-1]}")
+
+    def _launch(self, environment: dict[str, str], setup: str) -> None:
+        port = self.settings.operations.airflow_port
         with (self.folder / "supervisor.log").open("ab") as output:
             leader = subprocess.Popen(
                 [sys.executable, "-P", "-m", supervisor.__name__, self.folder],
