@@ -33,10 +33,11 @@ def succeeded(runs):
 
 def test_a_backfill_by_the_api_newest_first_beside_the_nightly_run(new_site):
     with running_airflow(fill(new_site())) as airflow:
-        airflow.backfill(DAYS[0], DAYS[-1], run_backwards=True)
+        airflow.backfill(DAYS[0], DAYS[-1], run_backwards=True, max_active_runs=1)
         runs = airflow.finished(6)
     assert succeeded(runs)
     [today] = [run["logical_date"][:10] for run in runs if run["run_type"] == "scheduled"]
+    assert [day for day in dates(airflow.site) if day != today] == DAYS[::-1]
     in_order = fill(new_site())
     for day in [*DAYS, today]:
         in_order.run("claims", day)

@@ -135,7 +135,7 @@ class LocalAirflow:
         port = self.settings.operations.airflow_port
         with (self.folder / "supervisor.log").open("ab") as output:
             leader = subprocess.Popen(
-                [sys.executable, "-P", "-m", supervisor.__name__, self.folder],
+                [sys.executable, "-P", "-m", supervisor.__name__, self.folder, str(port)],
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -165,7 +165,7 @@ class LocalAirflow:
         """The recorded process, unless it has ended or its pid was reused."""
         with suppress(KeyError, psutil.Error):
             process = psutil.Process(self._record()["pid"])
-            if process.cmdline()[-2:] == [supervisor.__name__, str(self.folder)]:
+            if process.cmdline()[-3:-1] == [supervisor.__name__, str(self.folder)]:
                 return process
         return None
 

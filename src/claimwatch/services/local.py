@@ -14,3 +14,8 @@ def free_port(wanted: int = 0) -> int | None:
         except OSError:
             return None
         return probe.getsockname()[1]
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0

@@ -10,26 +10,30 @@ from threading import Event
 
 import psutil
 
+from claimwatch.services.local import is_listening
+
 # Unlike `airflow standalone`, these open no log server, which would listen on every interface.
-COMPONENTS = (["api-server"], ["scheduler", "--skip-serve-logs"], ["dag-processor"])
+COMPONENTS = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
 AIRFLOW = [sys.executable, "-P", "-m", "airflow"]
-RESTART_SECONDS = 5
+LOOK_SECONDS = 1
 GRACE_SECONDS = 15
 LOG_BYTES = 20_000_000
 
 
-def supervise(home: Path) -> None:
+def supervise(home: Path, port: int) -> None:
     """Start each component, and start it again if it ends, as the scheduler does when Postgres restarts."""
     stopping = Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
-    running = [_start(home, component) for component in COMPONENTS]
-    while not stopping.wait(RESTART_SECONDS):
-        running = [
-            process if process.poll() is None else _start(home, component)
-            for process, component in zip(running, COMPONENTS, strict=True)
-        ]
+    running: dict[str, subprocess.Popen[bytes]] = {}
+    while not stopping.is_set():
+        for name, options in COMPONENTS.items():
+            is_down = name not in running or running[name].poll() is not None
+            # A task fails if it starts before the API server listens.
+            if is_down and (name != "scheduler" or is_listening(port)):
+                running[name] = _start(home, name, options)
         _rotate_logs(home)
+        stopping.wait(LOOK_SECONDS)
     end(psutil.Process().children(recursive=True))
 
 
@@ -42,9 +46,9 @@ def end(processes: list[psutil.Process], grace: float = GRACE_SECONDS) -> None:
         _, processes = psutil.wait_procs(processes, timeout=grace)
 
 
-def _start(home: Path, component: list[str]) -> subprocess.Popen[bytes]:
-    with (home / f"{component[0]}.log").open("ab") as log:
-        return subprocess.Popen([*AIRFLOW, *component], stdout=log, stderr=subprocess.STDOUT)
+def _start(home: Path, name: str, options: list[str]) -> subprocess.Popen[bytes]:
+    with (home / f"{name}.log").open("ab") as log:
+        return subprocess.Popen([*AIRFLOW, name, *options], stdout=log, stderr=subprocess.STDOUT)
 
 
 def _rotate_logs(home: Path) -> None:
@@ -56,4 +60,4 @@ def _rotate_logs(home: Path) -> None:
 
 
 if __name__ == "__main__":
-    supervise(Path(sys.argv[1]))
+    supervise(Path(sys.argv[1]), int(sys.argv[2]))
