@@ -48,7 +48,7 @@ def own_features(rows: pd.DataFrame) -> pd.DataFrame:
         LENGTH: rows["time_in_hospital"].astype(int),
         UNPLANNED: rows["admission_type_id"] != "3",
         EMERGENCIES: rows["number_emergency"].astype(int),
-        CHARLSON: charlson_index(diagnoses.named(codes.charlson_condition)),
+        CHARLSON: charlson_index(diagnoses.named_all(codes.charlson_conditions)),
         "number of diagnoses": rows["number_diagnoses"].astype(int),
         "visits in the last year": rows[VISITS].astype(int).sum(axis=1),
         "diabetes drugs": (drugs != "No").sum(axis=1),
@@ -56,7 +56,7 @@ def own_features(rows: pd.DataFrame) -> pd.DataFrame:
         "diagnosis": diagnoses.named(codes.diagnosis_group).tokens(),
         "diagnosis chapter": diagnoses.named(codes.chapter).tokens(),
         "diagnosis code": diagnoses.tokens(),
-        "comorbidity": diagnoses.named(codes.charlson_condition).tokens(),
+        "comorbidity": diagnoses.named_all(codes.charlson_conditions).tokens(),
         "drug": taken[0].str.cat(taken[1:], sep="|").str.replace(r"\|+", "|", regex=True),
     }
     return pd.concat([pd.DataFrame(described), rows[COUNTS].astype(int), rows[CATEGORIES].astype("category")], axis=1)

@@ -15,7 +15,7 @@ newest as (
     order by note.note_id asc, file.precedence desc, note.record desc
 )
 
-select note.admission_id as claim_id, cast(note.written_at as date) as written_on, note.text
+select note.admission_id as claim_id, note.written_at, note.text
 from note
 inner join newest on note.file_id = newest.file_id and note.record = newest.record
 where note.admission_id is not null and note.is_error is distinct from 1;

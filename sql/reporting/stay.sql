@@ -38,7 +38,7 @@ comment on column reporting.stay.discharged_at is
 comment on column reporting.stay.admissions is
 'How many admissions were joined into the stay.';
 comment on column reporting.stay.exclusion is
-'Why it is not scored: ends in death, newborn, starts after death or ends before it starts. Else empty.';
+'Why it is not scored: ends in death, still in hospital, newborn, starts after death or ends before it starts.';
 comment on column reporting.stay.days_to_return is
 'Calendar days from discharge to the start of the next stay, if that is 30 or fewer.';
 comment on column reporting.stay.returned is

@@ -77,3 +77,17 @@ def test_groups_agree_with_those_of_ahrq(data):
     ours = ("9:" + table[0].str.strip("' ")).map(codes.diagnosis_group)
     assert ours.notna().all()
     assert ours.groupby(table[1]).nunique().max() == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "conditions"),
+    [
+        ("9:40493", ("heart failure", "kidney disease")),
+        ("9:4373", ("peripheral vascular disease", "cerebrovascular disease")),
+        ("9:25040", ("diabetes with complications",)),
+        ("10:C7800", ("metastatic cancer",)),
+        ("10:C7A010", ()),  # sorts between C77 and C80
+    ],
+)
+def test_charlson_conditions_of_one_code(code, conditions):
+    assert codes.charlson_conditions(code) == conditions

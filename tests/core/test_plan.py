@@ -259,3 +259,24 @@ def test_spans_make_enrolment_and_a_later_delivery_replaces_them(site):
         ("open", FEB, "{[2024-01-01,)}"),
     ]
     assert live(site, MAR) == {"A": 100}
+
+
+def test_codes_that_only_look_like_a_void_or_an_admission(site):
+    stay = {"admission_date": "2024-01-10", "drg_code": "194"}
+    lines = [
+        admission("swing bed", bill_type_code="18"),
+        admission("void", bill_type_code="0118"),
+        line("padded void", claim_frequency_code="08"),
+        line("doctor's round", **stay),
+        line("untyped", claim_type=None, **stay),
+        admission("interim", bill_type_code="112", discharge_disposition_code=None),
+    ]
+    deliver(site, "2024-02-01", lines)
+    with site.snapshot("claims"):
+        pass
+    assert site.rows("select claim_id, claim_type, discharged_to from core.claim order by 1") == [
+        ("doctor's round", "professional", None),
+        ("interim", "inpatient", "still in hospital"),
+        ("swing bed", "outpatient", "home"),
+        ("untyped", "inpatient", None),
+    ]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimwatch.core.stays import label, stitch
+from claimwatch.core.stays import STILL_IN, label, stitch
 
 DAY_ZERO = pd.Timestamp("2023-12-31")
 TIMES = ["admitted_at", "discharged_at", "died_at", "death_date", "last_alive_on", "covered_until", "known_on"]
@@ -51,6 +51,9 @@ def test_a_short_admission_inside_a_long_one_does_not_end_the_stay():
         ({}, 7, {"provider_id": "B"}, 2),
         ({"discharged_to": "transfer"}, 6, {}, 1),
         ({"discharged_to": "transfer"}, 7, {}, 2),
+        ({"discharged_to": STILL_IN}, 6, {"provider_id": "B"}, 1),
+        ({"discharged_to": STILL_IN}, 8, {}, 1),
+        ({"discharged_to": STILL_IN}, 8, {"provider_id": "B"}, 2),
         ({}, 5, {"principal_diagnosis": "1"}, 1),
         ({}, 6, {"principal_diagnosis": "1"}, 2),
         ({}, 5, {}, 2),
@@ -71,6 +74,16 @@ def test_the_window_runs_from_the_last_discharge_of_a_transfer():
 def test_days_are_calendar_days_from_discharge_whatever_the_ids(back, days):
     rows = stays(admission("9", 1, 41), admission("2", back, 80))
     assert shown(rows, "days_to_return", "readmitted") == [("9", days, days is not None), ("2", None, False)]
+
+
+def test_an_interim_bill_is_no_discharge_and_the_next_bill_no_return():
+    interim = admission("9", 1, 31, discharged_to=STILL_IN)
+    assert shown(stays(interim), "exclusion", "returned") == [("9", STILL_IN, None)]
+    elsewhere = admission("2", 40, 41, provider_id="B")
+    assert shown(stays(interim, elsewhere), "returned", "days_to_return") == [("9", None, None), ("2", False, None)]
+    for start, end in [(1, 31), (1, 40), (32, 40), (61, 70)]:
+        rows = stays(interim, admission("2", start, end, discharged_to="home"))
+        assert rows[["exclusion", "transfers", "returned"]].fillna("").to_numpy().tolist() == [["", 0, False]]
 
 
 def test_a_return_that_ends_in_death_is_a_readmission():

@@ -1,5 +1,5 @@
 -- One row for each live line, with the claim that it counts towards, the day it became known and what it does.
--- A negative line that names an original counts towards that claim. A bill type's last digit is a frequency code too.
+-- A negative line that names an original counts towards that claim. A bill type's third digit is a frequency code too.
 select
     line.*,
     file.delivered_on,
@@ -16,7 +16,7 @@ from :lines as line
 inner join ledger.live_file as file on line.file_id = file.file_id
 cross join lateral ( -- noqa: ST05
     select
-        case coalesce(line.frequency, right(line.bill_type, 1))
+        case ltrim(coalesce(line.frequency, substr(ltrim(line.bill_type, '0'), 3)), '0')
             when '7' then 'replacement' when '8' then 'void' else 'original'
         end as action,
         case

@@ -27,7 +27,10 @@ claim as (
         max(member_id) as member_id,
         coalesce(
             bool_or(ltrim(bill_type, '0') like '11%'),
-            bool_or(admission_date is not null and (claim_type = 'institutional' or drg is not null)),
+            bool_or(
+                admission_date is not null
+                and coalesce(nullif(claim_type, 'undetermined') = 'institutional', drg is not null)
+            ),
             false
         ) as is_inpatient,
         coalesce(
@@ -45,7 +48,10 @@ claim as (
         sum(abs(units)) filter (where is_service) as units,
         max(drg) as drg,
         max(admit_type) as admit_type,
-        max(disposition) as disposition,
+        -- A bill type that ends in 2 or 3 is an interim bill's, whose status is 30.
+        coalesce(
+            max(nullif(disposition, '30')), max(disposition), max('30') filter (where bill_type ~ '11[23]$')
+        ) as disposition,
         max(diagnosis_system) as diagnosis_system,
         max(procedure_system) as procedure_system,
         split_part(string_agg(principal_diagnosis, ' '), ' ', 1) as principal_diagnosis,

@@ -38,7 +38,7 @@ create table core.claim (
     died_at timestamp,
     admission_type text, -- emergency, urgent, elective, observation, newborn or other
     -- home, home health, nursing facility, rehabilitation, long-term care, psychiatric, transfer, hospice,
-    -- against advice, died or other
+    -- against advice, died or other; on an interim bill, still in hospital
     discharged_to text,
     sex text, -- this and the rest: only BSA, which has no members or dates
     age_band smallint,

@@ -1,7 +1,7 @@
 """What clinical codes mean. A code is its ICD revision and its text without the dot: 9:41001, 10:I214."""
 
 from claimwatch.codes.chapters import chapter, procedure_group
-from claimwatch.codes.charlson import CHARLSON_WEIGHTS, MILDER_FORM, charlson_condition
+from claimwatch.codes.charlson import CHARLSON_WEIGHTS, MILDER_FORM, charlson_condition, charlson_conditions
 from claimwatch.codes.tables import clinical_words, describe, describe_procedure, diagnosis_group
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "MILDER_FORM",
     "chapter",
     "charlson_condition",
+    "charlson_conditions",
     "clinical_words",
     "describe",
     "describe_procedure",

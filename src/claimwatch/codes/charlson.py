@@ -4,7 +4,7 @@ from functools import cache
 
 from claimwatch.codes.chapters import is_among
 
-# Name, weight, ICD-9 codes, ICD-10 codes. The few codes that two conditions list go to the first.
+# Name, weight, ICD-9 codes, ICD-10 codes.
 CONDITIONS = (
     ("myocardial infarction", 1, "410 412", "I21 I22 I252"),
     (
@@ -46,7 +46,7 @@ CONDITIONS = (
     (
         "kidney disease",
         2,
-        "40301 40311 40391 40402 40412 40492 582 5830-5837 585 586 5880 V420 V451 V56",
+        "40301 40311 40391 40402 40403 40412 40413 40492 40493 582 5830-5837 585 586 5880 V420 V451 V56",
         "I120 I131 N032-N037 N052-N057 N18 N19 N250 Z490-Z492 Z940 Z992",
     ),
     (
@@ -61,7 +61,7 @@ CONDITIONS = (
         "4560-4562 5722-5728",
         "I850 I859 I864 I982 K704 K711 K721 K729 K765-K767",
     ),
-    ("metastatic cancer", 6, "196-199", "C77-C80"),
+    ("metastatic cancer", 6, "196-199", "C77 C78 C79 C80"),
     ("HIV disease", 6, "042-044", "B20-B22 B24"),
 )
 CHARLSON_WEIGHTS = {name: weight for name, weight, _, _ in CONDITIONS}
@@ -74,5 +74,12 @@ MILDER_FORM = {
 
 
 @cache
+def charlson_conditions(code: str) -> tuple[str, ...]:
+    """A few codes have two, as hypertensive heart and kidney disease does."""
+    names = [name for name, _, icd9, icd10 in CONDITIONS if is_among(code, icd9, icd10)]
+    return tuple(name for name in names if name not in map(MILDER_FORM.get, names))
+
+
 def charlson_condition(code: str) -> str | None:
-    return next((name for name, _, icd9, icd10 in CONDITIONS if is_among(code, icd9, icd10)), None)
+    """The first of them."""
+    return next(iter(charlson_conditions(code)), None)

@@ -9,6 +9,8 @@ from claimwatch.core.planned import planned_codes, with_planning
 from claimwatch.core.snapshot import Snapshot
 
 WINDOW_DAYS = 30
+STILL_IN = "still in hospital"
+"""Where an interim bill leaves the patient."""
 
 
 def stays(snapshot: Snapshot) -> pd.DataFrame:
@@ -29,13 +31,15 @@ def join(rows: pd.DataFrame) -> pd.DataFrame:
     """One row for each stay of admissions that have their stay's number, in order of that number."""
     by_stay = rows.groupby("stay", sort=True)
     first = rows.drop_duplicates("stay").set_index("stay")
-    last = rows.sort_values(["stay", "discharged_at"], kind="stable").drop_duplicates("stay", keep="last")
-    last = last.set_index("stay")
+    is_final = rows["discharged_to"] != STILL_IN
+    last = rows.assign(is_final=is_final).sort_values(["stay", "discharged_at", "is_final"], kind="stable")
+    last = last.drop_duplicates("stay", keep="last").set_index("stay")
     ending = last.filter(["discharged_at", "discharged_to", "covered_until"])
     joined = first.drop(columns=ending.columns).join(ending).rename(columns={"claim_id": "stay_id"})
     return joined.assign(
         last_claim_id=last["claim_id"],
         admissions=by_stay.size(),
+        transfers=(is_final.groupby(rows["stay"]).sum() - 1).clip(lower=0),
         died_at=_death(rows).groupby(rows["stay"]).min(),
         known_on=by_stay["known_on"].max(),
         trainable_on=by_stay["trainable_on"].max(),
@@ -58,6 +62,8 @@ def assign_stays(admissions: pd.DataFrame) -> pd.DataFrame:
     joins = (member == member.shift()) & (
         (sound["admitted_at"] < before["discharged_at"])
         | ((gap <= 1) & (elsewhere | (before["discharged_to"] == "transfer")))
+        # A bill between the two may be missing. The limit keeps a last bill that never came from joining years.
+        | ((gap <= WINDOW_DAYS) & ~elsewhere & (before["discharged_to"] == STILL_IN))
         | ((gap == 0) & (sound["principal_diagnosis"] == before["principal_diagnosis"]))
     )
     first_of_stay = sound.index.to_series().mask(joins).ffill()
@@ -75,12 +81,13 @@ def label(stays: pd.DataFrame, data_date: date | None, run_out_days: int) -> pd.
     following = real.astype({"is_planned": "boolean"}).groupby(member).shift(-1).reindex(stays.index)
     days = days_between(stays["discharged_at"], following["admitted_at"])
     died = stays["died_at"].notna() | ((stays["death_date"] <= stays["discharged_at"]) & days.isna())
+    still_in = stays["discharged_to"] == STILL_IN
     exclusion = np.select(
-        [after_death, backwards, died, stays["admission_type"] == "newborn"],
-        ["starts after death", "ends before it starts", "ends in death", "newborn"],
+        [after_death, backwards, died, still_in, stays["admission_type"] == "newborn"],
+        ["starts after death", "ends before it starts", "ends in death", STILL_IN, "newborn"],
         default="",
     )
-    returned = days <= WINDOW_DAYS
+    returned = (days <= WINDOW_DAYS) & ~still_in
     window_end = stays["discharged_at"].dt.normalize() + pd.Timedelta(days=WINDOW_DAYS)
     is_closed = watched = pd.Series(True, stays.index)
     if data_date:
@@ -88,7 +95,7 @@ def label(stays: pd.DataFrame, data_date: date | None, run_out_days: int) -> pd.
         # A death ends coverage but hides no return, and a member with no enrolment on record has none to lose.
         watched = (stays["covered_until"] >= window_end) | (stays["covered_until"] >= stays["death_date"])
         watched |= ~stays["has_enrolment"]
-    known = returned | (is_closed & watched)
+    known = returned | (is_closed & watched & ~still_in)
     return stays.assign(
         exclusion=pd.Series(exclusion, index=stays.index, dtype="str").replace("", None),
         is_closed=is_closed,

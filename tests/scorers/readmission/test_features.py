@@ -123,3 +123,19 @@ def test_a_stay_uses_the_summary_of_the_year_before_and_no_window_passes_the_dat
     assert cost[year == 2008].isna().all()
     summary = pd.read_csv(data / "cms_synpuf/sample_1/DE1_0_2008_Beneficiary_Summary_File_Sample_1.csv", index_col=0)
     assert cost[year == 2009].tolist() == summary.loc[examples.member[year == 2009], "MEDREIMB_OP"].tolist()
+
+
+@pytest.mark.parametrize("last_id", ["interim", "last"])
+def test_a_stay_billed_in_parts_waits_for_its_last_bill(new_site, last_id):
+    site = new_site()
+    deliver(site, "2024-01-01", [line("first", start="2023-12-20")], [span()])
+    interim = admission("interim", start="2024-01-10", end="2024-01-31", discharge_disposition_code="30")
+    deliver(site, "2024-02-03", [interim | {"discharge_date": None}])
+    deliver(site, "2024-02-15", [admission(last_id, start="2024-01-10", end="2024-02-10")])
+    deliver(site, "2024-08-01", [line("later", start="2024-07-20")])
+    assert scoring(site, "2024-02-12").empty
+    with site.snapshot("claims") as snapshot:
+        trained_on = readmission.examples(snapshot).features
+    for rows in (scoring(site, "2024-02-15"), trained_on):
+        columns = [LENGTH, WAIT, "discharged to", "transfers within the stay"]
+        assert rows[columns].to_numpy().tolist() == [[31, 5, "home", 0]]

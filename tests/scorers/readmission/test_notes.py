@@ -1,4 +1,4 @@
-"""Only a stay's own notes, written by its discharge, reach its features."""
+"""Only a stay's own notes, written soon after it and before any return, reach its features."""
 
 import numpy as np
 import pandas as pd
@@ -60,3 +60,33 @@ def test_the_stays_own_note_is_used_and_only_its_clinical_words_are_shown(site):
     assert top == [("notes mention: sepsis (raises risk)", None)]
     assert site.value("select value from reporting.model_metric where is_chosen and metric = 'auroc'") == 1
     assert "zebedee" not in site.value("select lower(cast(card as text)) from models.model")
+
+
+def test_a_summary_signed_within_a_week_counts_unless_the_patient_was_back(site):
+    # All leave on 5 January at noon. When the summary was stored, when they came back, and whether it counts.
+    cases = [
+        ("05 18:00", None, True),
+        ("12 23:00", None, True),
+        ("13 01:00", None, False),
+        ("08 09:00", "09 08:00", True),
+        ("08 09:00", "07 08:00", False),
+        ("08 00:00", "08 08:00", False),
+        ("05 13:00", "05 20:00", True),
+        ("05 21:00", "05 20:00", False),
+    ]
+    patients, admissions, notes = [], [], []
+    for number, (stored, back, _) in enumerate(cases):
+        ids = {"subject_id": number, "hadm_id": number}
+        stay = ids | {"admission_type": "URGENT", "deathtime": None}
+        patients.append({"subject_id": number, "gender": "F", "anchor_age": 60, "anchor_year": 2150})
+        admissions.append(stay | {"admittime": "2150-01-01 08:00", "dischtime": "2150-01-05 12:00"})
+        if back:
+            times = {"admittime": f"2150-01-{back}", "dischtime": "2150-01-20", "deathtime": "2150-01-20"}
+            admissions.append(stay | times | {"hadm_id": 100 + number})
+        times = {"charttime": "2150-01-05", "storetime": f"2150-01-{stored}"}
+        notes.append(ids | times | {"note_id": number, "text": "Sepsis"})
+    for name, rows in {"patients": patients, "admissions": admissions, "discharge": notes}.items():
+        site.put(f"mimic4/{name}.csv", pd.DataFrame(rows).to_csv(index=False))
+    with site.snapshot("mimic4") as snapshot:
+        words = readmission.examples(snapshot).features["notes mention"]
+    assert (words == words.iloc[0]).tolist() == [counts for *_, counts in cases]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.core.stays import WINDOW_DAYS, stays
+from claimwatch.core.stays import STILL_IN, WINDOW_DAYS, stays
 from claimwatch.history.editions import Editions
 from claimwatch.history.sheet import Sheet
 from claimwatch.learning.candidates import CLASSIFIERS
@@ -101,6 +101,7 @@ def _trainable(rows: pd.DataFrame, has_calendar: bool) -> tuple[pd.DataFrame, di
         "not starting after death": rows["exclusion"] != "starts after death",
         "not ending before they start": rows["exclusion"] != "ends before it starts",
         "not ending in death": rows["exclusion"] != "ends in death",
+        "discharged": rows["exclusion"] != STILL_IN,
         "not a newborn's": rows["exclusion"].isna(),
     }
     if has_calendar:

@@ -1,6 +1,6 @@
 """Turns lists of codes into sets of clinical names, a row of a sparse matrix for each list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,9 +20,14 @@ class Sets:
 
     def named(self, name_of: Callable[[str], str | None]) -> "Sets":
         """The same rows with each name replaced, or dropped where it has no other."""
-        places, names = pd.factorize(pd.Index([name_of(code) for code in self.names], dtype="str"), sort=True)
-        known = np.flatnonzero(places >= 0)
-        return Sets(self.has @ pairs(known, places[known], (len(self.names), len(names))), names)
+        return self.named_all(lambda code: filter(None, [name_of(code)]))
+
+    def named_all(self, names_of: Callable[[str], Iterable[str]]) -> "Sets":
+        """The same rows with each name replaced by any number of others."""
+        found = [(place, name) for place, code in enumerate(self.names) for name in names_of(code)]
+        new, names = pd.factorize(pd.Index([name for _, name in found], dtype="str"), sort=True)
+        old = np.array([place for place, _ in found], int)
+        return Sets(self.has @ pairs(old, new, (len(self.names), len(names))), names)
 
     def united(self, rows: sparse.csr_matrix) -> "Sets":
         """For each row of the matrix, the union of the sets that it marks."""

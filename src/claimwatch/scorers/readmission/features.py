@@ -52,7 +52,8 @@ def stay_features(moments: Moments) -> pd.DataFrame:
     if not moments.snapshot.source.has_calendar:
         row, version = parts[own].nonzero()
         admitted = pd.DataFrame({"row": row, "claim_id": versions["claim_id"].array[version]})
-        columns.append(note_words(moments.snapshot, admitted, stay["discharged_at"]).to_frame(NOTES))
+        back_at = history.groupby("view")["admitted_at"].shift(-1).iloc[own].reset_index(drop=True)
+        columns.append(note_words(moments.snapshot, admitted, stay["discharged_at"], back_at).to_frame(NOTES))
     return pd.concat(columns, axis=1).set_axis(moments.stays.index)
 
 
@@ -114,7 +115,7 @@ def _stay(stay: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:
             "admission type": stay["admission_type"].astype("category"),
             UNPLANNED: ~stay["is_planned"] & (stay["admission_type"] != "elective"),
             "discharged to": stay["discharged_to"].astype("category"),
-            "transfers within the stay": stay["admissions"] - 1,
+            "transfers within the stay": stay["transfers"],
             f"{CIRCUMSTANCE}days from discharge to claim": asked["wait"].clip(upper=WINDOW_DAYS),
         }
     )
@@ -151,7 +152,7 @@ def _clinical(
 ) -> pd.DataFrame:
     diagnoses = code_sets(versions["principal_diagnosis"].fillna("") + " " + versions["diagnoses"].fillna(""))
     procedures = code_sets(versions["procedures"])
-    conditions = diagnoses.named(codes.charlson_condition).united(with_last_year)
+    conditions = diagnoses.named_all(codes.charlson_conditions).united(with_last_year)
     return pd.DataFrame(
         {
             "principal diagnosis": code_sets(stay["principal_diagnosis"]).named(codes.diagnosis_group).tokens(),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.core.stays import days_between
+from claimwatch.core.stays import STILL_IN, days_between
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ def when_first_known(snapshot: Snapshot, stays: pd.DataFrame) -> Moments:
     if not snapshot.source.has_calendar:
         return _timeless(snapshot, stays, admissions)
     ends = stays[["member_id", "last_claim_id"]].assign(discharged_on=stays["discharged_at"].dt.normalize())
-    versions = admissions[["member_id", "claim_id", "discharged_at", "trainable_on", "replaced_on"]]
+    discharges = admissions[admissions["discharged_to"] != STILL_IN]
+    versions = discharges[["member_id", "claim_id", "discharged_at", "trainable_on", "replaced_on"]]
     pairs = ends.reset_index(names="row").merge(versions, on="member_id")
     is_same = pairs["claim_id"] == pairs["last_claim_id"]
     # A live claim of another id belongs to a stay of its own, or is part of this one and adds no news of its end.
