@@ -35,7 +35,7 @@ def test_it_says_what_would_become_of_each_file(check, path):
             "claims/2024-02-01/FULL: would load",
             "  Marks its delivery as a full resend.",
             "claims/2024-02-01/a\\x1b.md: ignored",
-            "  Its name matches no table of this source.",
+            "  Its name is that of a document, not of a table.",
             "claims/2024-02-01/medical_claim.csv: would load",
             "  medical_claim: 4 rows read, 2 loaded, 2 rejected",
             "  dollars: 1,100.00 loaded, 120.00 rejected",

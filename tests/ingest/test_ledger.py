@@ -195,6 +195,7 @@ def test_a_file_read_twice_for_its_dates_is_loaded_once(site):
     ("path", "content", "cause"),
     [
         ("medcal_claim.csv", B, "has the columns of medical_claim, but not a name like"),
+        ("medical_claim_new_layout.csv", B, "has the columns of medical_claim, but the name of a document"),
         ("medical_claim.xls", "old", "files of its kind are not read"),
         ("more.zip", zipped({"inner.zip": zipped({"medical_claim.csv": B})}), "none inside another"),
         ("2024-02-30/medical_claim.csv", B, "looks like a delivery"),
@@ -217,6 +218,27 @@ def test_other_files_are_listed_as_ignored(site):
         site.put(f"Claims/{name}", content)
     ingest(site)
     assert audit(site) == [("FULL", "ignored"), ("medical_claim.csv.md5", "ignored"), ("notes.csv", "ignored")]
+
+
+def test_paperwork_never_blocks(site):
+    paperwork = [
+        "medical_claim_dictionary.csv",
+        "eligibility README.txt",
+        "Eligibility_Layout.xlsx",
+        "medical_claim.schema.json",
+        "vendor_docs.tar.gz",
+        "20240201 letters/cover.pdf",
+    ]
+    site.put(FILE, A)
+    for name in paperwork:
+        site.put(f"claims/{name}", "column,meaning\nclaim_id,The claim\n")
+    ingest(site)
+    assert sorted(status for _, status in audit(site)) == ["ignored"] * len(paperwork) + ["loaded"]
+
+
+def test_an_entry_for_the_prize_is_not_taken_for_its_target_file(site):
+    site.put("hhp/example_entry.csv", "MemberID,ClaimsTruncated,DaysInHospital\n1,0,0.2\n")
+    assert site.run("hhp").status == "no files"
 
 
 def test_a_changed_mapping_reads_again_and_a_lost_one_unloads_nothing(site):

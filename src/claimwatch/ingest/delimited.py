@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -32,8 +32,8 @@ WRONG_ENCODING = "it is not text in the encoding that ingest.encoding names"
 
 def header(part: Part, layout: Layout) -> Header:
     with part.open() as stream:
-        head = stream.read(HEAD_BYTES).decode(layout.mapping.encoding, "replace")
-    return _find_header(head.encode(), layout)[0]
+        head = next(_as_utf8([stream.read(HEAD_BYTES)], layout.mapping.encoding), b"")
+    return _find_header(head, layout)[0]
 
 
 def batches(part: Part, layout: Layout) -> Iterator[Batch]:
@@ -55,9 +55,11 @@ def batches(part: Part, layout: Layout) -> Iterator[Batch]:
             block = following or b""
 
 
-def _as_utf8(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    """A byte that is not of the encoding stays as it is, and so blocks the file only in a column that is read."""
     try:
-        yield from blocks if encoding == "utf-8" else map(str.encode, codecs.iterdecode(blocks, encoding))
+        for text in codecs.iterdecode(blocks, encoding, "surrogateescape"):
+            yield text.encode(errors="surrogateescape")
     except UnicodeError:
         raise Blocked(WRONG_ENCODING) from None
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
-from re import IGNORECASE, fullmatch
+from re import IGNORECASE, fullmatch, search
 
 from claimwatch.bundle import digest
 from claimwatch.errors import Blocked
@@ -19,6 +19,9 @@ READABLE = ("csv", "tsv", "psv", "txt", "dat", "parquet", "xlsx")
 # Data that would be missed if it were passed over.
 UNREADABLE = ("xls", "xlsb", "xlsm", "ods", "json", "jsonl", "xml", "sas7bdat", "bz2", "xz", "zst", "pgp", "gpg", "")
 OTHER_ARCHIVES = ("zip", "7z", "rar", "tar", "tgz")
+# What comes with data and describes it, often under the data's own name.
+PAPERWORK = r"read.?me|dictionar|layout|code.?book|schema|manifest|metadata|checksum|licen[sc]e|documentation|\bdocs?\b"
+PAPER_SUFFIXES = ("md", "pdf", "doc", "docx", "htm", "html", "rtf")
 MARKER = "Marks its delivery as a full resend."
 
 
@@ -44,7 +47,10 @@ class Match:
 def parts_to_take(source: Source, file: InboxFile, settings: Ingest) -> list[Part]:
     """An archive's members or the file itself. What the settings say to ignore is not even opened."""
     whole = Part(file, settings.max_unpacked_gb)
-    return [whole] if match(source, whole, settings).is_unwanted else parts(file, settings.max_unpacked_gb)
+    found = match(source, whole, settings)
+    # Paperwork may lie in any folder, however that is named.
+    is_aside = file.size and _is_paperwork(whole) and not found.layout and whole.suffix != "zip"
+    return [whole] if found.is_unwanted or is_aside else parts(file, settings.max_unpacked_gb)
 
 
 def match(source: Source, part: Part, settings: Ingest) -> Match:
@@ -58,7 +64,7 @@ def match(source: Source, part: Part, settings: Ingest) -> Match:
             # Some tables take their year from the name, whatever a mapping says.
             if _is_named(part.path, layout.mapping.files) and (constants or "?P<" not in layout.table.pattern):
                 return Match(layout, constants or {})
-        elif constants is not None and part.suffix in READABLE:
+        elif constants is not None and part.suffix in READABLE and not _is_paperwork(part):
             return Match(layout, constants)
     return Match()
 
@@ -69,7 +75,15 @@ def why_ignored(source: Source, part: Part, found: Match, settings: Ingest) -> s
         return "The ingest.ignore setting names it."
     if part.path == "synthetic.json":
         return "Marks this source as synthetic."
-    if source.name != REFERENCE and not (source.unused and fullmatch(source.unused, part.stem, IGNORECASE)):
+    is_unused = source.name == REFERENCE or bool(source.unused and fullmatch(source.unused, part.stem, IGNORECASE))
+    if _is_paperwork(part):
+        if not is_unused and part.suffix in READABLE and (table := table_by_header(source, part, settings)):
+            raise Blocked(
+                f"it has the columns of {table.name}, but the name of a document about it."
+                " Rename it, or name it in ingest.mappings or ingest.ignore"
+            )
+        return "Its name is that of a document, not of a table."
+    if not is_unused:
         if part.suffix in OTHER_ARCHIVES:
             raise Blocked("only zip archives are read, and none inside another. Unpack it, or name it in ingest.ignore")
         named = any(table.match(part.stem.partition(".")[0]) is not None for table in source.tables)
@@ -100,6 +114,10 @@ def _layouts(source: Source, settings: Ingest) -> list[Layout]:
     own = [mapping.model_dump(exclude_unset=True) for mapping in settings.mappings if mapping.table in tables]
     mappings = (Mapping.model_construct(**shared | fields) for fields in [*own, *({"table": name} for name in tables)])
     return [Layout(tables[mapping.table], mapping) for mapping in mappings]
+
+
+def _is_paperwork(part: Part) -> bool:
+    return part.suffix in PAPER_SUFFIXES or bool(search(PAPERWORK, part.stem.replace("_", " "), IGNORECASE))
 
 
 def _is_named(path: str, patterns: tuple[str, ...]) -> bool:

@@ -90,4 +90,4 @@ DAYS = Table(
 )
 TARGET = Table("hhp_target", r"Target", (MEMBER_ID, TRUNCATED), key=("member_id",), references=KNOWN_MEMBER)
 
-SOURCE = Source("hhp", (MEMBER, CLAIM, DRUG_COUNT, LAB_COUNT, DAYS, TARGET))
+SOURCE = Source("hhp", (MEMBER, CLAIM, DRUG_COUNT, LAB_COUNT, DAYS, TARGET), unused=r".*(entry|submission).*")
