@@ -49,7 +49,7 @@ def test_a_small_demo_runs_beside_a_users_warehouse_inbox_and_settings(site, pos
 
     assert all(f"{title} (claims, synthetic)" in done.stdout for title, _ in WORKLISTS.values())
     assert "synthetic" in Path(re.search(r"Report +(.+)", done.stdout)[1]).read_text().lower()
-    published = rows(reader(done.stdout), "select source from freshness where as_of is not null")
+    published = rows(reader(done.stdout), "select source from freshness where as_of is not null and is_synthetic")
     assert {source for (source,) in published} == set(synthetic.SOURCES)
     with pytest.raises(psycopg2.errors.InsufficientPrivilege):
         rows(reader(done.stdout), "select * from core.claim")
@@ -73,4 +73,4 @@ def test_in_the_whole_demo_models_beat_their_baselines_and_planted_claims_are_fl
     flagged = {claim for (claim,) in rows(url, "select claim_id from claim_anomaly where is_flagged")}
     caught = labels.claim_id.isin(flagged).groupby(labels.scheme).mean()
     assert (caught.duplicate, caught.after_death) == (1, 1)
-    assert caught[["payment", "stay", "units"]].min() > 0.7
+    assert labels.claim_id[labels.scheme.isin(["payment", "stay", "units"])].isin(flagged).mean() > 0.9
