@@ -17,6 +17,7 @@ from claimwatch.scorers.members.features import (
 )
 
 OTHERS_AN_EVENT = 30
+MOST_OTHERS = 20_000
 REFERENCE_FEATURES = [
     "age",
     "sex",
@@ -46,7 +47,7 @@ class Thinned(Pipeline):
 
 def kept_share(outcome: np.ndarray) -> float:
     """The share of the rows with no event that training keeps."""
-    return min(1.0, OTHERS_AN_EVENT * float(outcome.sum() / np.sum(outcome == 0)))
+    return min(1.0, min(OTHERS_AN_EVENT * int(outcome.sum()), MOST_OTHERS) / int(np.sum(outcome == 0)))
 
 
 def _thinned(candidate: Candidate) -> Candidate:
