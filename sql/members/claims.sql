@@ -7,7 +7,11 @@ select
     coalesce(claim.to_date, claim.from_date) as served_on,
     cast(array_position(cast(:claim_types as text[]), claim.claim_type) - 1 as smallint) as kind,
     cast(coalesce(claim.paid_amount, 0) * 100 as bigint) as cents,
-    case when claim.claim_type = 'inpatient' then greatest(claim.to_date - claim.from_date, 1) else 0 end as nights,
+    -- The bills of one long stay all start on its first day, so only the last one's nights count.
+    case
+        when claim.claim_type != 'inpatient' or claim.discharged_to = 'still in hospital' then 0
+        else greatest(claim.to_date - claim.from_date, 1)
+    end as nights,
     coalesce(claim.is_emergency, claim.admission_type = 'emergency' or claim.services like '%9928_%', false)
         as is_emergency,
     coalesce(hashtext(claim.provider_id), 0) as provider,

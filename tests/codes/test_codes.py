@@ -42,7 +42,7 @@ def test_chapters_include_both_their_ends(code, chapter):
 )
 def test_both_revisions_share_their_groups(icd9, icd10, group, condition):
     for code in (icd9, icd10):
-        assert (codes.diagnosis_group(code), codes.charlson_condition(code)) == (group, condition)
+        assert (codes.diagnosis_group(code), codes.charlson_conditions(code)) == (group, (condition,) * bool(condition))
 
 
 @pytest.mark.parametrize(

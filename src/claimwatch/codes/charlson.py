@@ -78,8 +78,3 @@ def charlson_conditions(code: str) -> tuple[str, ...]:
     """A few codes have two, as hypertensive heart and kidney disease does."""
     names = [name for name, _, icd9, icd10 in CONDITIONS if is_among(code, icd9, icd10)]
     return tuple(name for name in names if name not in map(MILDER_FORM.get, names))
-
-
-def charlson_condition(code: str) -> str | None:
-    """The first of them."""
-    return next(iter(charlson_conditions(code)), None)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from claimwatch.codes import CHARLSON_WEIGHTS, chapter, charlson_condition, diagnosis_group
+from claimwatch.codes import CHARLSON_WEIGHTS, chapter, charlson_conditions, diagnosis_group
 from claimwatch.codes.chapters import DIAGNOSIS_CHAPTERS
 
 CARDIOVASCULAR = (
@@ -80,5 +80,5 @@ def groups_of(diagnoses: pd.Series) -> sparse.csr_array:
 
 @cache
 def _memberships(code: str) -> np.ndarray:
-    schemes = ((CARDIOVASCULAR, diagnosis_group(code)), (CHAPTERS, chapter(code)), (CHRONIC, charlson_condition(code)))
-    return np.array([name == own for names, own in schemes for name in names])
+    schemes = {CARDIOVASCULAR: [diagnosis_group(code)], CHAPTERS: [chapter(code)], CHRONIC: charlson_conditions(code)}
+    return np.array([name in own for names, own in schemes.items() for name in names])

@@ -108,7 +108,8 @@ def _year(quarters: np.ndarray) -> np.ndarray:
 def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
     kind, provider = claims.rows["kind"].to_numpy(), claims.rows["provider"].to_numpy()
     recent = np.asarray(claims.quarter < EARLIER)
-    admissions, visits = claims.total(where=kind == INPATIENT), claims.total(where=kind != INPATIENT)
+    is_discharge = claims.rows["nights"].to_numpy() > 0
+    admissions, visits = claims.total(where=is_discharge), claims.total(where=kind != INPATIENT)
     emergencies, nights = claims.total("is_emergency"), claims.total("nights")
     pairs = pd.unique((claims.member << 32 | provider)[recent & (provider >= 0)])
     found = {
@@ -116,7 +117,8 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
         "admissions over a year ago": admissions[:, EARLIER],
         "days in hospital in the last 3 months": nights[:, 0],
         "days in hospital in the last year": _year(nights),
-        "days since the last discharge": claims.days_since(kind == INPATIENT),
+        "days since the last discharge": claims.days_since(is_discharge),
+        "interim hospital bills in the last 3 months": claims.total(where=(kind == INPATIENT) & ~is_discharge)[:, 0],
         "emergency claims in the last 3 months": emergencies[:, 0],
         "emergency claims in the last year": _year(emergencies),
         "claims outside hospital in the last 3 months": visits[:, 0],
