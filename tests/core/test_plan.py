@@ -30,6 +30,24 @@ def two_lines(claim_id, first=100, second=20, **columns):
 # For each story: the lines of February, March and April, and the live claims after each.
 STORIES = {
     "void then replacement": ([line("A")], [void("A")], [replacement("A", paid=80)], [{"A": 100}, {}, {"A": 80}]),
+    "a void that takes its amount back": (
+        two_lines("A"),
+        [void("A", paid=-100), void("A", paid=-20, number=2)],
+        [replacement("A")],
+        [{"A": 120}, {}, {"A": 100}],
+    ),
+    "reversed and paid the same again, then all resent": (
+        [line("A", paid_date="2024-01-15")],
+        [line("A", paid=paid, paid_date="2024-02-15") for paid in (-100, 100)],
+        [line("A", paid_date="2024-01-15"), *(line("A", paid=paid, paid_date="2024-02-15") for paid in (-100, 100))],
+        [{"A": 100}] * 3,
+    ),
+    "a reversal and a new payment, both marked as replacements": (
+        [line("A")],
+        [replacement("R", "A", paid=-100), replacement("B", "A", paid=80)],
+        [],
+        [{"A": 100}, {"B": 80}, {"B": 80}],
+    ),
     "the same under new ids": (
         [line("A")],
         [void("V", "A", paid=-100)],

@@ -1,11 +1,13 @@
 -- One row for each claim and each other claim that ends it. A replacement or a void ends the claim that it names,
 -- those that that one replaced, and any earlier replacement of the same original, so one of a chain is live at most.
+-- Of two on one day, one that only takes money back comes first, as a void does.
 with recursive link as (
     select distinct on (claim_id, replaces)
-        claim_id, replaces, member_id, known_on, dated_on, action != 'void' as is_replacement
+        claim_id, replaces, member_id, known_on, dated_on,
+        action != 'void' and coalesce(paid_amount, 0) >= 0 as is_replacement
     from (:line_query) as line -- noqa: AL05
     where original_claim_id != claim_id and replaces is not null
-    order by claim_id asc, replaces asc, known_on asc, dated_on asc, action desc, member_id asc
+    order by claim_id asc, replaces asc, known_on asc, dated_on asc, action desc, is_replacement desc, member_id asc
 ),
 
 ancestry (claim_id, ancestor, known_on) as (

@@ -1,6 +1,7 @@
 -- One row for each line that a tangled claim has at the end of each day with news of it.
 -- A line number sent again overrides the earlier line. Negative lines and those that they cancel stand beside
--- it, each once. A negative line is dropped if the line that it mirrors has been replaced already.
+-- it, each once. A negative line is dropped if the line that it mirrors has been replaced already,
+-- unless it is a void's, which often carries the amount that it takes back.
 with day_end as (
     select distinct on (latest.counts_for, latest.turn_on)
         latest.counts_for, latest.turn_on, latest.turn, latest.since_turn, opening.action
@@ -36,7 +37,7 @@ keyed as (
         case when has_refund then concat_ws(' ', paid_amount, paid_date, case when has_charge then copy end) end
             as beside
     from paired
-    where is_current and not coalesce(paid_amount < 0 and had_charge and not has_charge, false)
+    where is_current and (action = 'void' or not coalesce(paid_amount < 0 and had_charge and not has_charge, false))
 ),
 
 newest as (
