@@ -54,3 +54,17 @@ def test_a_revision_that_lacks_a_table_does_not_use_the_rest(site, data, missing
             site.put(f"reference/{path.name}", path)
     found = labelled(site)
     assert (found["new knee"][0], found["old bypass"][0]) == ("admission type", "CMS algorithm")
+
+
+def test_the_published_tables_relabel_the_published_stays(site, data):
+    site.put("reference", data / "reference")
+    found = {}
+    for source, folder in [("mimic3", "mimic3"), ("mimic4", "mimic4"), ("cms_synpuf", "cms_synpuf/sample_1")]:
+        site.put(source, data / folder)
+        with site.snapshot(source) as snapshot:
+            rows = stays(snapshot)
+        other_rule = rows["planned_rule"] != "CMS algorithm"
+        assert rows.loc[other_rule, "principal_diagnosis"].isna().all()
+        found[source] = (rows["returned"].sum(), rows["readmitted"].sum())
+    assert found == {"mimic3": (11, 10), "mimic4": (52, 44), "cms_synpuf": (525, 440)}
+    assert site.value("select sum(rows_rejected) from reporting.load_audit where source = 'reference'") == 0
