@@ -4,8 +4,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from claimwatch.monitoring import volume
-from tests.pipeline.small_plan import FIRST, MEMBERS, published
+from tests.pipeline.small_plan import FIRST, MEMBERS
 from tests.plan import admission, deliver, line, span
+from tests.published import rows_of
 from tests.reporting.small_worklists import copy_of, long_history
 from tests.site import run_as_admin
 
@@ -85,7 +86,8 @@ def test_the_order_of_runs_does_not_matter_and_a_rerun_writes_nothing(january, i
     site = copy_of(january, new_site)
     site.run("claims", A_YEAR_ON)
     site.run("claims", JANUARY_LATER)
-    assert published(site, VIEWS) == published(in_order, VIEWS)
+    for view in VIEWS:
+        assert rows_of(site, view) == rows_of(in_order, view), view
     before = site.row_versions()
     site.run("claims", A_YEAR_ON)
     assert site.row_versions() == before

@@ -40,7 +40,7 @@ def compare(reference: Mapping[str, Bins], frame: pd.DataFrame) -> pd.DataFrame:
         if name in frame and len(frame):
             then, now = np.array(bins["shares"]), _shares(frame[name], bins)
             psi = _index(then, now)
-            verdict = _verdict(psi, np.count_nonzero(then), len(frame), bins["rows"])
+            verdict = _verdict(psi, int(np.count_nonzero(then)), len(frame), bins["rows"])
             rows.append((name, len(frame), psi, then[-1], now[-1], verdict))
     return pd.DataFrame(rows, columns=["feature", "row_count", "psi", "missing_in_training", "missing", "verdict"])
 
