@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from claimwatch.core.stays import stays as stays_of
+from claimwatch.errors import Blocked
 from claimwatch.pipeline import Step
 from claimwatch.synthetic import generate
 from tests.plan import deliver, line, span
@@ -105,3 +106,16 @@ def test_a_first_delivery_trains_that_day_and_a_resend_reopens_no_review(site):
     assert site.value("select decision from reporting.claim_anomaly where claim_id = :id", id=flagged) == "dismissed"
     audited = site.value("select sum(dollars_published) from reporting.load_audit")
     assert audited == site.value("select sum(paid_amount) from reporting.claim_anomaly")
+
+
+@pytest.mark.parametrize("with_both", ["eligibility", "medical_claim"])
+def test_files_that_name_members_by_different_ids_block_until_a_mapping_joins_them(site, with_both):
+    rows = {"medical_claim": line("C1", member_id="M-P1"), "eligibility": span()}
+    del rows[next(table for table in rows if table != with_both)]["person_id"]
+    deliver(site, "2024-02-01", [rows["medical_claim"]], [rows["eligibility"]])
+    with pytest.raises(Blocked, match=r'columns\.person_id = "member_id"') as blocked:
+        site.run("claims", through=Step.AGGREGATE)
+    assert "P1" not in str(blocked.value)
+    site.overrides["ingest"] = {"mappings": [{"table": with_both, "columns": {"person_id": "member_id"}}]}
+    site.run("claims", through=Step.AGGREGATE)
+    assert site.rows("select member_id from core.claim inner join core.member using (member_id)") == [("M-P1",)]

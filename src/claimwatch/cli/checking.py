@@ -65,7 +65,11 @@ def _details(verdict: "Verdict") -> Iterator[str]:
     if verdict.siblings:
         yield f"rejected: {sibling_cause(table.unit)}, in {verdict.siblings:,} more"
     if tally.header:
-        supplied = tally.header.places.keys() | verdict.layout.mapping.constants
+        places = tally.header.places
+        for column in table.columns:
+            if column.otherwise in places and places[column.otherwise] == places.get(column.headers[0]):
+                yield f"{column.otherwise} stands for {column.headers[0]}, and must do so in every file of the source"
+        supplied = places.keys() | verdict.layout.mapping.constants
         if lacking := dict.fromkeys(c.headers[0] for c in table.columns if supplied.isdisjoint(c.headers)):
             yield f"not in the file, so empty: {', '.join(lacking)}"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from itertools import groupby
 from statistics import median
 from typing import Any
@@ -16,9 +17,7 @@ from claimwatch.warehouse.statements import execute, fragment, identifier, rende
 USUAL_VOLUME_FACTOR = 5
 USUAL_VOLUME_DELIVERIES = 8
 REPEATED_KEY = "count(*) - count(distinct hash_record_extended(row(:key), 0))"
-UNKNOWN_REFERENCE = """count(*) filter (
-    where :column not in (select distinct :column from :parent where file_id = any(cast(:file_ids as int[])))
-)"""
+IS_KNOWN = ":column in (select distinct :column from :parent where file_id = any(cast(:file_ids as int[])))"
 
 
 def check_loaded(db: Connection, source: Source, as_of: date) -> None:
@@ -55,14 +54,14 @@ def _checks(db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row
     faults = {name: f"count(*) filter (where {condition})" for name, condition in table.oddities.items()}
     if table.key:
         faults["repeated key"] = render(db, REPEATED_KEY, key=identifier("file_id", *table.key))
+    second_id, advice = table.second_id or ("", "")
     for column, parent in table.references.items():
-        faults[f"{column} not in {parent}"] = render(
-            db,
-            UNKNOWN_REFERENCE,
-            column=identifier(column),
-            parent=identifier(f"raw.{parent}"),
-            file_ids=[file.file_id for file in earlier + new if file.raw_table == parent],
-        )
+        file_ids = [file.file_id for file in earlier + new if file.raw_table == parent]
+        is_known = partial(render, db, IS_KNOWN, parent=identifier(f"raw.{parent}"), file_ids=file_ids)
+        unknown = f"not ({is_known(column=identifier(column))})"
+        faults[f"{column} not in {parent}"] = f"count(*) filter (where {unknown})"
+        if second_id:
+            faults[advice] = f"count(*) filter (where {unknown} and {is_known(column=identifier(second_id))})"
     if faults:
         counts = execute(
             db,
@@ -71,7 +70,11 @@ def _checks(db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row
             raw=identifier(f"raw.{table.name}"),
             file_ids=[file.file_id for file in new if file.raw_table == table.name],
         ).one()
-        yield from (Check(table.name, name, n, rows, "warning") for name, n in zip(faults, counts, strict=True))
+        for name, n in zip(faults, counts, strict=True):
+            if name != advice:
+                yield Check(table.name, name, n, rows, "warning")
+            elif n:
+                yield Check(table.name, name, n, rows, "block" if n > rows / 2 else "warning")
 
 
 def _volumes(table: Table, files: list[Row[Any]]) -> list[int]:

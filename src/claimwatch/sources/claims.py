@@ -34,6 +34,10 @@ MEMBER = (
     Column("member_id", Id(), "person_id", required=True, otherwise="member_id"),
     Column("plan_member_id", Id(), "member_id"),
 )
+ONE_MEMBER_ID = (
+    "names its members by member_id where eligibility does by person_id, or the reverse. Give both files person_id,"
+    ' or give the one that has it a mapping with columns.person_id = "member_id"'
+)
 
 CLAIM_LINE = Table(
     "medical_claim",
@@ -78,6 +82,7 @@ CLAIM_LINE = Table(
     required=True,
     unread=("claim_line_start_date", "drg_code_type", "allowed_amount", "charge_amount"),
     references={"member_id": "eligibility"},
+    second_id=("plan_member_id", ONE_MEMBER_ID),
     oddities={"ends before it starts": "to_date < from_date", "line without an amount": "paid_amount is null"},
 )
 ENROLMENT = Table(

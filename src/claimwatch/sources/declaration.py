@@ -115,6 +115,8 @@ class Table:
     """Columns of the layout that no score needs. A mapping may name them, to no effect."""
     references: Mapping[str, str] = field(default_factory=dict)
     """For a column, the table whose column of the same name should hold its values."""
+    second_id: tuple[str, str] | None = None
+    """A column that both ends of a reference have, and the advice for a delivery that mostly matches by it alone."""
     oddities: Mapping[str, str] = field(default_factory=dict)
     """Named SQL conditions that load, but are counted and raise a warning."""
 
