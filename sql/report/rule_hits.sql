@@ -2,5 +2,5 @@
 select replace(rule, '_', ' ') as rule, count(*) as claims
 from reporting.claim_rule_hit
 where source = :source
-group by claim_rule_hit.rule
-order by count(*) desc, claim_rule_hit.rule asc;
+group by rule
+order by count(*) desc, rule asc;
