@@ -70,8 +70,10 @@ def running(command, home, variables):
 
 def environment(home, variables):
     own = {"HOME": home, "AIRFLOW_HOME": home, "CLAIMWATCH_HOME": home / "claimwatch", "HOSTNAME": home.name}
-    # These choose the machine's arithmetic, which must be the same on both sides of a comparison.
-    machine = {name: value for name, value in os.environ.items() if name.startswith(("OMP_", "OPENBLAS_"))}
+    # These choose the arithmetic and the code, which must be the same on both sides of a comparison.
+    machine = {
+        name: value for name, value in os.environ.items() if name.startswith(("OMP_", "OPENBLAS_", "PYTHONPATH"))
+    }
     return {"PATH": PATH} | machine | {name: str(value) for name, value in own.items()} | variables
 
 
