@@ -2,7 +2,7 @@
 UV ?= $(or $(shell command -v uv),.tools/bin/uv)
 RUN = $(UV) run --no-sync
 
-.PHONY: install demo test test-slow lint format
+.PHONY: install demo test test-slow test-install lint format docs bench
 
 install: | $(UV)
 	$(UV) sync --locked --inexact --quiet
@@ -18,6 +18,10 @@ test: install
 
 test-slow: | $(UV)
 	$(UV) run --locked --all-extras --all-groups pytest -m slow
+	UV=$(abspath $(UV)) .ci/check-install git
+
+test-install: install
+	UV=$(abspath $(UV)) .ci/check-install wheel
 
 lint: install
 	$(RUN) ruff check
@@ -29,3 +33,9 @@ lint: install
 format: install
 	$(RUN) ruff check --fix --quiet --exit-zero
 	$(RUN) ruff format
+
+docs: install
+	WRITE_DOCS=1 $(RUN) pytest --quiet -k page_is_true
+
+bench: install
+	PATH="$(dir $(abspath $(UV))):$$PATH" $(RUN) python -m benchmarks.speed $(ARGS)

@@ -7,7 +7,6 @@ is judged by the labels that the whole data gives.
 """
 
 import os
-import shutil
 from argparse import ArgumentParser
 from datetime import date
 from pathlib import Path
@@ -15,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from claimwatch import pipeline
+from benchmarks.warehoused import loaded
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.core.stays import stays
 from claimwatch.learning import metrics
@@ -23,7 +22,6 @@ from claimwatch.scorers import readmission
 from claimwatch.scorers.readmission.features import stay_features
 from claimwatch.scorers.readmission.knowledge import when_last_changed
 from claimwatch.scorers.readmission.lace import points
-from claimwatch.services.postgres import LocalPostgres
 from claimwatch.settings import Settings
 
 SOURCE = "cms_synpuf"
@@ -70,16 +68,8 @@ def main() -> None:
         (inbox / SOURCE).symlink_to(data / SOURCE / (f"sample_{options.sample}" if options.sample else ""))
         if options.reference:
             (inbox / "reference").symlink_to(data / "reference")
-        settings = Settings(home=Path(folder), inbox=str(inbox))
-        server = LocalPostgres(settings.home)
-        try:
-            with pipeline.warehouse(server.url("benchmark"), settings) as db:
-                pipeline.run(db, settings, SOURCE, AFTERWARDS, pipeline.Step.INGEST)
-                with pipeline.loaded(db, settings, SOURCE, AFTERWARDS) as snapshot:
-                    print(pooled(snapshot).round(4).to_string())
-        finally:
-            server.stop()
-            shutil.rmtree(server.folder.resolve())
+        with loaded(Settings(inbox=str(inbox)), SOURCE, AFTERWARDS) as snapshot:
+            print(pooled(snapshot).round(4).to_string())
 
 
 if __name__ == "__main__":

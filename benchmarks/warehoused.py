@@ -1,11 +1,14 @@
-"""Claims as the detectors get them, by way of a throwaway warehouse."""
+"""A throwaway warehouse for a benchmark."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from claimwatch import pipeline
+from claimwatch.core.snapshot import Snapshot
 from claimwatch.scorers import claim_anomaly
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples
 from claimwatch.services.postgres import LocalPostgres
@@ -14,15 +17,27 @@ from claimwatch.settings import Settings
 AS_OF = date(2026, 1, 1)
 
 
-def all_claims(inbox: Path, source: str) -> ClaimExamples:
-    with TemporaryDirectory() as home:
-        settings = Settings(home=home, inbox=str(inbox), claim_anomaly={"training_claims": 10**9})
-        server = LocalPostgres(Path(home))
+@contextmanager
+def throwaway_postgres() -> Iterator[LocalPostgres]:
+    """A server whose home is a scratch folder, free for other files too."""
+    with TemporaryDirectory(prefix="claimwatch-bench-") as folder:
+        server = LocalPostgres(Path(folder))
         try:
-            with pipeline.warehouse(server.url("benchmark"), settings) as db:
-                pipeline.run(db, settings, source, AS_OF, pipeline.Step.INGEST)
-                with pipeline.loaded(db, settings, source, AS_OF) as snapshot:
-                    return claim_anomaly.examples(snapshot)
+            yield server
         finally:
-            server.stop()
-            shutil.rmtree(server.folder.resolve())
+            server.stop(mode="immediate")
+            shutil.rmtree(server.folder.resolve(), ignore_errors=True)
+
+
+@contextmanager
+def loaded(settings: Settings, source: str, as_of: date) -> Iterator[Snapshot]:
+    with throwaway_postgres() as server, pipeline.warehouse(server.url("benchmark"), settings) as db:
+        pipeline.run(db, settings, source, as_of, pipeline.Step.INGEST)
+        with pipeline.loaded(db, settings, source, as_of) as snapshot:
+            yield snapshot
+
+
+def all_claims(inbox: Path, source: str) -> ClaimExamples:
+    """Every claim, as the detectors get it."""
+    with loaded(Settings(inbox=str(inbox), claim_anomaly={"training_claims": 10**9}), source, AS_OF) as snapshot:
+        return claim_anomaly.examples(snapshot)

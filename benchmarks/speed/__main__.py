@@ -5,7 +5,8 @@ import os
 import platform
 from importlib import import_module
 
-from benchmarks.speed.harness import Line, bench
+from benchmarks.speed.harness import Bench, Line
+from benchmarks.warehoused import throwaway_postgres
 from claimwatch.sources import NAMES
 
 CASES = ("commands", "hhp_load", "hhp_features", "bsa", "neighbours", "mimic", "nights", "synpuf", "dag", "growth")
@@ -28,6 +29,7 @@ options = parser.parse_args()
 print(f"Scale {options.scale:g}, seed {options.seed}; {os.cpu_count()} cores, {platform.machine()}\n")
 print("| Work | Seconds | Peak MB | Peer | Peer's seconds | Ours / peer |\n|---|--:|--:|---|--:|--:|", flush=True)
 for case in options.only:
-    with bench(options.scale, options.seed, options.sources) as place:
-        for line in import_module(f"benchmarks.speed.{case}").lines(place):
+    with throwaway_postgres() as postgres:
+        bench = Bench(postgres, options.scale, options.seed, options.sources)
+        for line in import_module(f"benchmarks.speed.{case}").lines(bench):
             print(row(line), flush=True)

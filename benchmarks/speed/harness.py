@@ -1,14 +1,13 @@
-"""A throwaway Postgres and generated inboxes, and timing of work in a process of its own."""
+"""Generated inboxes, and timing of work in a process of its own."""
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from importlib import import_module
@@ -46,14 +45,14 @@ class Line:
 
 @dataclass(frozen=True)
 class Bench:
-    folder: Path
+    postgres: LocalPostgres
     scale: float
     seed: int
     sources: list[str]
 
     @property
-    def postgres(self) -> LocalPostgres:
-        return LocalPostgres(self.folder / "home")
+    def folder(self) -> Path:
+        return self.postgres.home
 
     def inbox(self, source: str, times: float = 1) -> Path:
         """An inbox with one generated source, made on first use."""
@@ -75,7 +74,7 @@ class Bench:
             return url
 
     def environment(self, url: str = "", inbox: Path | None = None) -> dict[str, str]:
-        own = {"HOME": self.folder / "home", "DATABASE_URL": url, "INBOX": inbox or ""}
+        own = {"HOME": self.folder, "DATABASE_URL": url, "INBOX": inbox or ""}
         others = {name: value for name, value in os.environ.items() if not name.startswith("CLAIMWATCH_")}
         return others | {f"CLAIMWATCH_{name}": str(value) for name, value in own.items()}
 
@@ -83,17 +82,6 @@ class Bench:
         """Time the real command, from start to exit."""
         command = [Path(sys.executable).with_name("claimwatch"), *arguments]
         return process(command, env=self.environment(url, inbox) | variables, cwd=self.folder)
-
-
-@contextmanager
-def bench(scale: float, seed: int, sources: list[str]) -> Iterator[Bench]:
-    with tempfile.TemporaryDirectory(prefix="claimwatch-bench-") as folder:
-        made = Bench(Path(folder), scale, seed, sources)
-        try:
-            yield made
-        finally:
-            made.postgres.stop(mode="immediate")
-            shutil.rmtree(made.postgres.folder.resolve(), ignore_errors=True)
 
 
 def process(command: list[Any], **options: Any) -> Timing:
