@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 from claimwatch.reporting.dictionary import data_dictionary
@@ -12,6 +13,9 @@ def test_every_view_and_column_is_described_and_plain(site):
     assert [(view, name) for view, _, name, kind, _ in columns if kind.endswith(("[]", "json", "jsonb", "range"))] == []
 
 
-def test_the_page_is_what_postgres_says(site):
+def test_the_dictionary_page_is_true(site):
     with site.connect() as db:
-        assert PAGE.read_text() == data_dictionary(db), "run: claimwatch db dictionary > docs/data-dictionary.md"
+        expected = data_dictionary(db)
+    if os.environ.get("WRITE_DOCS"):
+        PAGE.write_text(expected)
+    assert PAGE.read_text() == expected, "run `make docs`"
