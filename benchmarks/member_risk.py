@@ -4,9 +4,7 @@ CLAIMWATCH_TEST_DATA=... python -m benchmarks.member_risk [folder of DE-SynPUF f
 """
 
 import os
-import shutil
 import sys
-import tempfile
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -14,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.warehoused import throwaway_postgres
 from claimwatch import pipeline
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning import metrics
@@ -25,7 +24,6 @@ from claimwatch.scorers.members import labels
 from claimwatch.scorers.members.features import features
 from claimwatch.scorers.members.moments import Moments
 from claimwatch.scorers.members.records import read_records, read_roll
-from claimwatch.services.postgres import LocalPostgres
 from claimwatch.settings import Settings
 
 SOURCE, AS_OF, END = "cms_synpuf", date(2010, 1, 1), date(2011, 12, 31)
@@ -98,10 +96,5 @@ def main(files: Path, folder: Path, url: str) -> None:
 
 if __name__ == "__main__":
     chosen = Path(sys.argv[1]) if sys.argv[1:] else Path(os.environ["CLAIMWATCH_TEST_DATA"]) / SOURCE
-    with tempfile.TemporaryDirectory() as scratch:
-        server = LocalPostgres(Path(scratch))
-        try:
-            main(chosen, Path(scratch), server.url("benchmark"))
-        finally:
-            server.stop()
-            shutil.rmtree(server.folder.resolve())
+    with throwaway_postgres() as server:
+        main(chosen, server.home, server.url("benchmark"))

@@ -1,10 +1,11 @@
 """A source as it was known on one date."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import Connection
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 STRAY_GAP_DAYS = 14
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,19 @@ class Snapshot:
         from claimwatch.warehouse import copy
 
         return copy.read(self.db, sql, **self.params | params)
+
+
+def shared(read: Callable[..., T]) -> Callable[..., T]:
+    """Keeps a result for as long as its snapshot lives, so that a later step reads nothing again."""
+
+    @wraps(read)
+    def remembered(snapshot: Snapshot, *arguments: Any) -> T:
+        results = vars(snapshot).setdefault(f"{read.__module__}.{read.__name__}", {})
+        if arguments not in results:
+            results[arguments] = read(snapshot, *arguments)
+        return results[arguments]
+
+    return remembered
 
 
 def last_service_date(newest_first: list[tuple[date, int]]) -> date | None:

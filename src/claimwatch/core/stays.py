@@ -6,20 +6,18 @@ import numpy as np
 import pandas as pd
 
 from claimwatch.core.planned import planned_codes, with_planning
-from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.snapshot import Snapshot, shared
 
 WINDOW_DAYS = 30
 STILL_IN = "still in hospital"
 """Where an interim bill leaves the patient."""
 
 
+@shared
 def stays(snapshot: Snapshot) -> pd.DataFrame:
     """One row for each stay known to the snapshot, in order of member and start."""
-    kept = vars(snapshot)  # where a cached property would be: several steps of a run ask for the same stays
-    if "stays" not in kept:
-        joined = with_planning(stitch(snapshot.read("core/admissions.sql")), planned_codes(snapshot))
-        kept["stays"] = label(joined, snapshot.data_date, snapshot.source.run_out_days)
-    return kept["stays"].copy(deep=False)
+    joined = with_planning(stitch(snapshot.read("core/admissions.sql")), planned_codes(snapshot))
+    return label(joined, snapshot.data_date, snapshot.source.run_out_days)
 
 
 def stitch(admissions: pd.DataFrame) -> pd.DataFrame:

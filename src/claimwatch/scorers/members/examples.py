@@ -14,7 +14,7 @@ from claimwatch.learning.splits import member_draw
 from claimwatch.scorers.members.features import features
 from claimwatch.scorers.members.moments import DAY, Moments
 from claimwatch.scorers.members.question import Question
-from claimwatch.scorers.members.records import Records, read_records, read_roll, shared
+from claimwatch.scorers.members.records import Records, read_records, read_roll
 from claimwatch.scorers.members.standing import standing
 from claimwatch.warehouse.statements import execute
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.core.stays import stitch
 from claimwatch.scorers.members.diagnoses import NEW_INFARCTION
-from claimwatch.scorers.members.records import Roll, shared
+from claimwatch.scorers.members.records import Roll
 
 MOST_DAYS = 15
 

@@ -1,34 +1,17 @@
 """Reads every known version of some members' rows once, so that any past moment can be worked out in memory."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import wraps
-from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.scorers.members.diagnoses import groups_of
 
 CLAIM_TYPES = ("inpatient", "outpatient", "professional")
-T = TypeVar("T")
-
-
-def shared(read: Callable[..., T]) -> Callable[..., T]:
-    """Keeps a result for as long as its snapshot lives, so that the second scorer reads nothing again."""
-
-    @wraps(read)
-    def remembered(snapshot: Snapshot, *arguments: Any) -> T:
-        results = vars(snapshot).setdefault(f"{read.__module__}.{read.__name__}", {})
-        if arguments not in results:
-            results[arguments] = read(snapshot, *arguments)
-        return results[arguments]
-
-    return remembered
 
 
 @dataclass(frozen=True)

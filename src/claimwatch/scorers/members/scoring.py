@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import feather
 
-from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.history.editions import Editions, fingerprints_of
 from claimwatch.history.sheet import Sheet
 from claimwatch.learning.predictor import DECIMALS
@@ -18,7 +18,7 @@ from claimwatch.learning.splits import member_draw
 from claimwatch.scorers.members.features import features
 from claimwatch.scorers.members.moments import DAY, NEVER, Moments, months_before
 from claimwatch.scorers.members.question import Question
-from claimwatch.scorers.members.records import read_records, read_roll, shared
+from claimwatch.scorers.members.records import read_records, read_roll
 from claimwatch.scorers.members.standing import standing
 
 MEMBERS_AT_ONCE = 150_000
