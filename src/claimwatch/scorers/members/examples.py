@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from claimwatch.core.snapshot import Snapshot, last_service_date
+from claimwatch.core.snapshot import Snapshot, last_service_date, shared
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.splits import member_draw
