@@ -1,5 +1,10 @@
 """The detectors on frames of claims, without a warehouse."""
 
+import os
+import platform
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -130,6 +135,24 @@ def test_a_members_own_claims_do_not_teach_the_model_that_they_are_normal(claims
 @given(st.lists(st.integers(0, 3999), min_size=1, max_size=20, unique=True))
 def test_a_score_is_the_same_in_any_batch(panel, claims, chosen):
     assert panel.assess(claims.loc[chosen])["score"].equals(panel.assess(claims)["score"][chosen])
+
+
+def scores_with_many_codes():
+    """Enough codes for the regressions to stop short of their answer, and for families to be clustered."""
+    random, claims = np.random.default_rng(0), admissions(3000)
+    code = (random.random(len(claims)) ** 3 * 600).astype(int)
+    diagnosis = "9:" + pd.Series(1000 + code * 7).astype(str)
+    drg = pd.Series(code // 4 + random.integers(8, size=len(claims))).astype(str)
+    claims = claims.assign(principal_diagnosis=diagnosis, diagnoses=diagnosis, drg=drg)
+    return fitted(claims).assess(claims)["score"].to_numpy()
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names an x86 kernel")
+def test_scores_do_not_depend_on_the_cpus_blas_kernel():
+    script = f"from {__name__} import *; sys.stdout.buffer.write(scores_with_many_codes().tobytes())"
+    oldest = os.environ | {"OPENBLAS_CORETYPE": "Nehalem", "PYTHONPATH": os.pathsep.join(sys.path)}
+    elsewhere = subprocess.run([sys.executable, "-c", script], env=oldest, capture_output=True, check=True)
+    assert np.frombuffer(elsewhere.stdout).tolist() == scores_with_many_codes().tolist()
 
 
 def test_a_claim_type_that_training_never_saw_is_held_against_the_median(panel, claims):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from claimwatch.scorers.claim_anomaly.boosting import CrossFitted
 from claimwatch.scorers.claim_anomaly.rarity import Rarity
@@ -19,6 +18,7 @@ SHRINKAGE = (2.0, 40.0, 10.0)
 OFFSETS = {"paid_amount": 0.5, "days": 2.0, "units": 0.5}
 LEAST_SPREAD = 0.05
 FEWEST_A_HALF = 50
+MOST_STEPS, TOLERANCE = 40, 1e-4
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,10 @@ class Effects:
     @classmethod
     def fit(cls, design: sparse.csr_array, targets: np.ndarray, fold: np.ndarray) -> "Effects":
         outside = (fold[:, None] != np.arange(FOLDS)).astype(np.float32)
-        used = np.repeat(outside, len(SHRINKAGE), axis=1)
-        targets, shrinkage = (np.tile(part, FOLDS).astype(np.float32) for part in (targets, SHRINKAGE))
+        used, targets = np.repeat(outside, len(SHRINKAGE), axis=1), np.tile(targets, FOLDS)
         means = np.average(targets, axis=0, weights=used)
-        diagonal = design.power(2).T @ used + shrinkage
-
-        # All the regressions are solved as one system, which costs little more than one of them.
-        def normal(flat: np.ndarray) -> np.ndarray:
-            weights = flat.reshape(diagonal.shape)
-            return (design.T @ (design @ weights * used) + shrinkage * weights).ravel()
-
-        system = LinearOperator((diagonal.size,) * 2, normal, dtype=np.float32)
-        wanted = (design.T @ ((targets - means) * used)).ravel()
-        weights, _ = cg(system, wanted, rtol=1e-4, maxiter=40, M=sparse.diags_array(1 / diagonal.ravel()))
-        return cls(means.reshape(FOLDS, -1), weights.astype(np.float32), design.T @ outside)
+        weights = _ridge(design.astype(float), targets - means, used, np.tile(SHRINKAGE, FOLDS))
+        return cls(means.reshape(FOLDS, -1).astype(np.float32), weights.astype(np.float32), design.T @ outside)
 
     def features(self, batch: Batch) -> list[np.ndarray]:
         """The regressions' answers; how many codes each claim has; and how well its rarest ones are known."""
@@ -117,6 +107,31 @@ class Amount:
             10 ** rarity.clip(max=100) * (error / np.log1p(expected / (expected + self.offset) + 0.05)).clip(0, 1) ** 2
         )
         return expected, odds
+
+
+def _ridge(design: sparse.csr_array, targets: np.ndarray, used: np.ndarray, shrinkage: np.ndarray) -> np.ndarray:
+    """A regression for each column, on its own rows, by conjugate gradients; together they cost little more than one.
+
+    The method magnifies rounding, and SciPy's takes its dot products from BLAS, whose rounding varies with the CPU.
+    """
+
+    def dot(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return np.einsum("ij,ij->j", left, right) + np.finfo(float).tiny  # a solved column must not divide by zero
+
+    diagonal = design.power(2).T @ used + shrinkage
+    residual = design.T @ (targets * used)
+    weights, direction = np.zeros_like(residual), residual / diagonal
+    left = first = dot(residual, direction)
+    for _ in range(MOST_STEPS):
+        change = design.T @ (design @ direction * used) + shrinkage * direction
+        step = left / dot(direction, change)
+        weights += step * direction
+        residual -= step * change
+        before, left = left, dot(residual, scaled := residual / diagonal)
+        if (left <= first * TOLERANCE**2).all():
+            break
+        direction = scaled + left / before * direction
+    return weights
 
 
 def _features(batch: Batch, given: tuple[str, ...], effects: Effects) -> np.ndarray:

@@ -101,8 +101,9 @@ def _families(batch: Batch, field: str, given: list[str], seed: int) -> np.ndarr
         commonest = tokens[whole][np.argsort(-claims[tokens[whole]], kind="stable")][:FAMILIES]
         families[commonest] = np.arange(len(commonest))
         return families
-    profiles = normalize((own.T @ batch.counts(*company)).tocsr()[tokens], "l1").sqrt()
-    weight = claims[tokens] * whole
+    # In single precision, one CPU's BLAS rounds differently enough from another's to change the clusters.
+    profiles = normalize((own.T @ batch.counts(*company)).tocsr()[tokens].astype(float), "l1").sqrt()
+    weight = claims[tokens].astype(float) * whole
     axes = randomized_svd(sparse.diags_array(np.sqrt(weight)) @ profiles, DIMENSIONS, random_state=seed)[2]
     places = normalize(profiles @ axes.T)
     count = min(FAMILIES, len(np.unique(places[whole].round(3), axis=0)))
