@@ -1,6 +1,8 @@
 -- One row for each live claim and rule that it breaks.
 --   duplicate: paid, like an earlier claim with the same member, provider, date, codes and modifiers.
+--     With no code to compare, the amount must be the same.
 --   overlapping_stay: an admission that starts before the member's discharge from an earlier one.
+--     The bills of one long stay share its admission date, and break neither rule.
 --   after_death: starts after the last day on which the member can have been alive.
 --   not_enrolled: starts outside the living member's enrolment, or has no member in a source that lists members.
 with claim as not materialized (
@@ -26,6 +28,9 @@ candidate as (
     select
         claim.claim_id, claim.member_id, claim.provider_id, claim.from_date, claim.claim_type, claim.drg,
         claim.principal_diagnosis,
+        case when claim.discharged_to = 'still in hospital' then claim.to_date end as interim_until,
+        case when coalesce(drg, diagnoses, principal_diagnosis, procedures, services) is null then paid_amount end
+            as uncoded_amount,
         array(
             select code from string_to_table(concat_ws(' ', diagnoses, procedures, services, modifiers), ' ') as code
             order by code
@@ -50,7 +55,9 @@ twin as (
     select
         candidate.claim_id,
         first_value(candidate.claim_id) over (
-            partition by member_id, provider_id, from_date, claim_type, drg, principal_diagnosis, codes
+            partition by
+                member_id, provider_id, from_date, claim_type, drg, principal_diagnosis, codes, interim_until,
+                uncoded_amount
             order by arrival.known_on, arrival.dated_on, candidate.claim_id
         ) as original_id
     from candidate
@@ -58,7 +65,11 @@ twin as (
 ),
 
 admission as (
-    select claim_id, member_id, from_date, to_date from claim
+    select
+        claim_id, member_id, provider_id, from_date,
+        coalesce(to_date, from_date) as to_date,
+        coalesce(discharged_to = 'still in hospital', false) as is_interim
+    from claim
     where claim_type = 'inpatient'
 )
 
@@ -71,8 +82,14 @@ from admission as later
 inner join admission as earlier
     on
         later.member_id = earlier.member_id
-        and (earlier.from_date, earlier.claim_id) < (later.from_date, later.claim_id)
+        -- Of two admissions on one day the shorter came first, so a transfer on the day of arrival is no overlap.
+        and (later.from_date, later.to_date, later.claim_id) > (earlier.from_date, earlier.to_date, earlier.claim_id)
         and later.from_date < earlier.to_date
+        and not (
+            later.from_date = earlier.from_date
+            and later.provider_id is not distinct from earlier.provider_id
+            and (earlier.is_interim or later.is_interim)
+        )
 group by later.claim_id
 union all
 select

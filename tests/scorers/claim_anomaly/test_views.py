@@ -58,6 +58,32 @@ def test_rules(ruled):
     ]
 
 
+def test_interim_bills_and_a_transfer_on_the_day_of_arrival_break_no_rule(site):
+    interim = {"discharge_disposition_code": "30"}
+    bills = [
+        admission("january", "P1", "2024-01-10", "2024-01-31", **interim),
+        admission("february", "P1", "2024-01-10", "2024-02-29", **interim),
+        admission("final", "P1", "2024-01-10", "2024-03-10"),
+        admission("billed", "P2", "2024-01-10", "2024-01-31", **interim),
+        admission("billed again", "P2", "2024-01-10", "2024-01-31", **interim),
+        admission("long", "P3", "2024-01-10", "2024-01-31", **interim),
+        admission("meanwhile", "P3", "2024-01-20", "2024-01-22"),
+        admission("sent on", "P4", "2024-01-10", "2024-01-10"),
+        admission("received", "P4", "2024-01-10", "2024-01-15", facility_npi="2000000002"),
+    ]
+    deliver(site, "2024-04-01", bills)
+    site.run("claims", AS_OF)
+    assert site.rows(HITS) == [("billed again", "duplicate", "billed"), ("meanwhile", "overlapping_stay", "long")]
+
+
+def test_claims_with_no_codes_are_duplicates_only_at_the_same_amount(site):
+    uncoded = {"hcpcs_code": None, "diagnosis_code_1": None}
+    claims = [line(claim_id, paid=paid, **uncoded) for claim_id, paid in [("A", 100), ("B", 35), ("C", 100)]]
+    deliver(site, "2024-02-01", [*visits(), *claims])
+    site.run("claims", AS_OF)
+    assert site.rows(HITS) == [("C", "duplicate", "A")]
+
+
 def test_a_duplicate_or_a_service_after_death_is_flagged_whatever_its_score(ruled):
     sql = """
         select claim_id, is_flagged, excess_amount, split_part(reasons, ':', 1) from reporting.claim_anomaly
