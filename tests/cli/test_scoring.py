@@ -28,6 +28,7 @@ def test_new_claims_are_scored_against_what_is_loaded_and_nothing_is_kept(site):
         line("=usual", start="2024-01-20"),
         line("dear", start="2024-01-21", paid=900),
         line("again", start="2024-01-01"),
+        line("unpriced", start="2024-01-22", paid=None),
     ]
     done = score(site, "monday.csv", as_csv(new), "--components")
     assert done.returncode == 0, done.stderr
@@ -36,7 +37,9 @@ def test_new_claims_are_scored_against_what_is_loaded_and_nothing_is_kept(site):
         "dear": "Payment",
         "again": "Duplicate",
         "'=usual": "Nothing stands out",
+        "unpriced": "Nothing stands out",
     }
+    assert "cannot be found overpaid or duplicates: 1" in done.stderr
     assert rows.index[0] == "dear"
     assert rows["pc_1"].notna().all()
     assert site.row_versions() == before

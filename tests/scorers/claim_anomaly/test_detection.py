@@ -115,6 +115,18 @@ def test_the_excess_is_what_was_paid_above_the_expected(panel):
     assert row["payment_percentile"] > 99.9 > row["units_percentile"]
 
 
+def test_extra_units_are_dollars_at_stake_except_on_an_admission(panel, claims):
+    assert judged(panel, pneumonia(units=40))["excess_amount"] < 700
+    by_unit = fitted(claims.assign(claim_type="outpatient", paid_amount=claims["units"] * 100))
+    assert judged(by_unit, pneumonia(claim_type="outpatient", units=40, paid_amount=4000))["excess_amount"] > 3400
+
+
+def test_a_misfit_is_set_only_against_what_it_was_compared_with(panel):
+    reason = judged(panel, pneumonia(procedures="10:0SRC0J9"))["reasons"]
+    assert reason.startswith("Coding: DRG 194 does not fit replacement of right knee")
+    assert "pneumonia" not in reason
+
+
 def test_a_higher_payment_scores_higher_far_beyond_all_training(panel):
     scores = [judged(panel, pneumonia(paid_amount=paid))["score"] for paid in (1e4, 1e5, 1e6, 1e9)]
     assert np.all(np.diff(scores) > 0)

@@ -70,6 +70,7 @@ class Expectation:
             weighted = np.array(each) * np.array(self.weights)[:, None]
             worst, odds["coding"] = weighted.argmax(axis=0), weighted.sum(axis=0)
             found["misfit_field"] = np.array([fit.field for fit in self.fits], object)[worst]
+            found["misfit_given"] = np.array([" ".join(fit.given) for fit in self.fits], object)[worst]
             found["misfit_code"] = np.array(codes)[worst, np.arange(len(claims))]
         odds["expectation"] = sum((np.nan_to_num(each) for each in odds.values()), np.zeros(len(claims)))
         evidence = {f"{name}_evidence": np.log10(1 + each) for name, each in odds.items()}

@@ -21,6 +21,7 @@ BANDS = {
     "stay_band": {1: "1 day", 2: "2 to 4 days", 3: "5 to 7 days", 4: "8 days or more"},
     "age_band": {1: "under 65", 2: "65 to 69", 3: "70 to 74", 4: "75 to 79", 5: "80 to 84", 6: "85 or over"},
 }
+CASE_FIELDS = ("principal_diagnosis", "drg", "procedures", "services")
 # Besides the strongest check, any with odds of 100 to 1 is named.
 ALSO_NAMED = 2.0
 
@@ -65,7 +66,8 @@ def _finding(check: str, claim: Any, dictionary: Dictionary) -> str:
         expected = f"about {max(claim.expected_units, 1):,.0f} would be expected"
         return f"Units: {_count(claim.units, 'unit')} where {expected} for {_case(claim, dictionary, 'units')}"
     field, code = claim.misfit_field, claim.misfit_code
-    case = _case(claim, dictionary, "stay", "units", field)
+    # A DRG that was held against the procedures alone may fit the diagnosis well.
+    case = _case(claim, dictionary, "stay", "units", *set(CASE_FIELDS) - set(claim.misfit_given.split()))
     if field == "sex":
         return f"Demographics: a {code} member is unusual for {case}"
     if field == "age_group":
@@ -80,7 +82,7 @@ def _finding(check: str, claim: Any, dictionary: Dictionary) -> str:
 def _case(claim: Any, dictionary: Dictionary, *but: str) -> str:
     """The claim in a few words, leaving out what is in question."""
     parts = {}
-    for field in ("principal_diagnosis", "drg", "procedures", "services"):
+    for field in CASE_FIELDS:
         if codes := (getattr(claim, field) or "").split():
             more = f" and {len(codes) - 1} more" if len(codes) > 1 else ""
             parts[field] = name(field, codes[0], dictionary) + more

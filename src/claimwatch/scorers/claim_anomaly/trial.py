@@ -42,6 +42,8 @@ def score_files(snapshot: Snapshot, model: Model, files: list[InboxFile], *, com
     if not batches:
         raise ClaimwatchError("The file holds no claim to score.")
     claims = pd.concat(batches, ignore_index=True)
+    if unpriced := int((claims["paid_amount"].fillna(0) == 0).sum()):
+        log.warning("Claims with no amount to be paid, which cannot be found overpaid or duplicates: %s", unpriced)
     rows = worklist(model.fitted, claims, dictionary).assign(model_id=model.model_id)
     if components:
         rows = rows.join(_components(snapshot, model, claims))

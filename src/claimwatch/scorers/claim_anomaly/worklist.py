@@ -40,8 +40,11 @@ def worklist(panel: Panel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.D
 
 
 def _due(rows: pd.DataFrame, expected: pd.Series) -> pd.Series:
-    """The payment is expected for the units billed. Where the units are the finding, fewer are due."""
+    """The payment is expected for the units billed. Where the units are the finding, fewer are due.
+
+    An admission is paid as a whole, so its payment does not fall with its units.
+    """
     if "units_percentile" not in rows:
         return expected
-    padded = rows["units_percentile"] > 99
+    padded = (rows["units_percentile"] > 99) & (rows["claim_type"] != "inpatient")
     return expected.mask(padded, expected * (rows["expected_units"] / rows["units"]).clip(upper=1))
