@@ -47,6 +47,8 @@ def site(new_site):
         admission("A", "secondary", "2023-02-01", diagnosis_code_2="I214"),
         admission("B", "too late", "2023-04-01", diagnosis_code_1="I214"),
         line("C", "not admitted", "2023-02-01", diagnosis_code_1="I214"),
+        admission("F", "billed when dead", "2023-02-02", "2023-02-05", diagnosis_code_1="I214"),
+        admission("G", "died on arrival", "2023-02-01", diagnosis_code_1="I214"),
         admission("D", "left after a stay", "2023-02-01", "2023-02-03"),
         *(line(f"E{n}", "at home", date(2024, 3, 1) - timedelta(days=n)) for n in range(5)),
     ]
@@ -56,6 +58,8 @@ def site(new_site):
         span("left after a stay", end="2023-06-30"),
         span("left at the end", end="2023-12-31"),
         span("died", death_date="2023-05-01"),
+        span("billed when dead", death_date="2023-02-01"),
+        span("died on arrival", death_date="2023-02-01"),
         span("died after leaving", end="2023-02-28", death_date="2023-05-01"),
         span("came back", end="2023-03-31"),
         span("came back", "2023-06-01"),
@@ -76,6 +80,11 @@ def test_days_are_the_nights_inside_the_window(site):
 def test_a_heart_attack_is_an_admission_for_a_new_infarction(site):
     expected = INFARCTIONS | {"secondary": 0, "too late": 0, "not admitted": 0}
     assert outcomes(site, heart_attack)[list(expected)].to_dict() == expected
+
+
+@pytest.mark.parametrize("scorer", [hospital_days, heart_attack])
+def test_an_admission_after_death_is_no_outcome(site, scorer):
+    assert outcomes(site, scorer)[["billed when dead", "died on arrival"]].tolist() == [0, 1]
 
 
 def test_lost_coverage_leaves_no_label_but_a_death_does(site):

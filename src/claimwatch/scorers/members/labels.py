@@ -38,7 +38,9 @@ def is_watched(roll: Roll, start: pd.Timestamp, until: pd.Timestamp) -> np.ndarr
 
 @shared
 def _admissions(snapshot: Snapshot) -> pd.DataFrame:
-    return snapshot.read("core/admissions.sql")
+    """One that starts after its member's death is a billing error, and no outcome."""
+    admissions = snapshot.read("core/admissions.sql")
+    return admissions[~(admissions["admitted_at"].dt.normalize() > admissions["last_alive_on"])]
 
 
 @shared
