@@ -2,7 +2,7 @@
 
 import logging
 from threading import Lock
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from airflow.plugins_manager import AirflowPlugin
 
@@ -68,11 +68,11 @@ def warehouse_url(settings: Any) -> str:
 
 class ClaimwatchReport(AirflowPlugin):
     name = "claimwatch"
-    external_views: ClassVar = [
+    external_views = [  # noqa: RUF012
         {"name": "claimwatch", "href": f"{PREFIX[1:]}/", "destination": "nav", "url_route": "claimwatch"}
     ]
 
     @property
-    def fastapi_apps(self) -> list[dict[str, Any]]:
+    def fastapi_apps(self) -> list[Any]:  # type: ignore[override]
         """Built on request: every task loads the plugins, and only the API server needs the web libraries."""
         return [{"app": build_app(), "url_prefix": PREFIX, "name": "claimwatch report"}]
