@@ -5,7 +5,7 @@ with stated as (
     select
         statement.*,
         coalesce(statement.delivered_on, statement.dated_on) as known_on,
-        case when not :is_void then hashtextextended(cast(row(:content) as text), 0) else 0 end as fingerprint
+        case when not :is_void then hash_record_extended(row(:content), 0) else 0 end as fingerprint
     from (:statements) as statement
 ),
 
