@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -23,6 +22,13 @@ from claimwatch.settings import Settings
 AS_OF = date(2025, 6, 8)
 # Loaded before the clock starts where a function is timed. A command's time includes its imports.
 IMPORTS = ("pandas", "pyarrow.csv", "great_expectations")
+# A child's peak memory starts from its parent's, so a small process stands between.
+WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -86,16 +92,13 @@ class Bench:
 
 def process(command: list[Any], **options: Any) -> Timing:
     """Wall time, peak memory and standard output of a command that must succeed."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, **options)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if child.returncode:
-            raise RuntimeError(f"{command[:3]} failed:\n{errors.read()[-3000:]}")
-        return Timing(seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10), output.read())
+    watched = [sys.executable, "-S", "-c", WATCHER, *map(str, command)]
+    done = subprocess.run(watched, capture_output=True, text=True, **options)
+    if done.returncode:
+        raise RuntimeError(f"{command[:3]} failed:\n{done.stderr[-3000:]}")
+    output, _, figures = done.stdout.rstrip().rpartition("\n")
+    seconds, peak = map(float, figures.split())
+    return Timing(seconds, peak / (1 << 20 if sys.platform == "darwin" else 1 << 10), output)
 
 
 def timed(function: Callable[..., Any], *arguments: object, with_imports: bool = False) -> Timing:

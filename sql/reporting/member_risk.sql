@@ -82,35 +82,8 @@ comment on column reporting.member_risk.admission_probability is
 'For hospital_days, the probability of any day in hospital in the next 12 months.';
 comment on column reporting.member_risk.scored_through is
 'The last day of the history behind the score. Empty where the source has no dates.';
+select scores.describe_decisions('reporting.member_risk');
 
 comment on view reporting.member_risk_history is
 'One row for each living, enrolled member and scorer, on every published date.';
-comment on column reporting.member_risk_history.source is
-'The family of files that the member comes from.';
-comment on column reporting.member_risk_history.scorer is
-'The question: hospital_days or heart_attack.';
-comment on column reporting.member_risk_history.member_id is
-'The member, as the source names them. In claims, the person_id.';
-comment on column reporting.member_risk_history.plan_member_id is
-'The plan''s own member_id, where the source has one.';
-comment on column reporting.member_risk_history.as_of is
-'The date of the run, even where the score was reused.';
-comment on column reporting.member_risk_history.model_id is
-'The model that gave the score; see reporting.model.';
-comment on column reporting.member_risk_history.score is
-'Predicted days in hospital in the next 12 months, or the probability of a heart attack in the next 3.';
-comment on column reporting.member_risk_history.rank is
-'1 is the highest score within the source and scorer. Ties go by member_id. Empty with no score.';
-comment on column reporting.member_risk_history.tier is
-'high (top 5%), medium (next 15%) or low; unknown, with no score, under three months of enrolment.';
-comment on column reporting.member_risk_history.reasons is
-'What moved the score most, with its direction; or why there is no score.';
-comment on column reporting.member_risk_history.score_change is
-'The score less what the same model makes of the member as known a month before. Empty if too new.';
-comment on column reporting.member_risk_history.admission_probability is
-'For hospital_days, the probability of any day in hospital in the next 12 months.';
-comment on column reporting.member_risk_history.scored_through is
-'The last day of the history behind the score. Empty where the source has no dates.';
-
-select scores.describe_decisions('reporting.member_risk');
-select scores.describe_decisions('reporting.member_risk_history');
+select scores.describe_like('reporting.member_risk_history', 'reporting.member_risk');

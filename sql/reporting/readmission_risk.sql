@@ -99,17 +99,4 @@ comment on column reporting.readmission_risk.days_to_return is
 select scores.describe_decisions('reporting.readmission_risk');
 
 comment on view reporting.readmission_risk_history is 'The rows of readmission_risk on every published date.';
-do $$
-declare
-    described record;
-begin
-    for described in
-        select attname, col_description(attrelid, attnum) as words from pg_attribute
-        where attrelid = cast('reporting.readmission_risk' as regclass)
-    loop
-        execute format(
-            'comment on column reporting.readmission_risk_history.%I is %L', described.attname, described.words
-        );
-    end loop;
-end
-$$;
+select scores.describe_like('reporting.readmission_risk_history', 'reporting.readmission_risk');
