@@ -7,22 +7,27 @@ from statistics import median
 
 from benchmarks.speed.harness import Line, Timing, query
 
-TOP = {
-    "claim_anomaly": "source = 'claims'",
-    "provider_anomaly": "source = 'claims'",
-    "member_risk": "source = 'claims' and scorer = 'hospital_days'",
-    "readmission_risk": "source = 'claims'",
-    "claim_new_flag": "source = 'claims'",
-}
+TOP = (
+    ("claim_anomaly", ""),
+    ("claim_anomaly", " and is_flagged and decision is null"),
+    ("claim_new_flag", ""),
+    ("provider_anomaly", ""),
+    ("member_risk", " and scorer = 'hospital_days'"),
+    ("readmission_risk", ""),
+)
 HISTORIES = ("member_risk_history", "readmission_risk_history", "claim_anomaly_history")
 
 
 def lines(url: str) -> Iterator[Line]:
     query(url, Path(__file__).with_name("year_of_nights.sql").read_text())
     query(url, "vacuum analyze")
-    for view, where in TOP.items():
-        sql = f"select * from reporting.{view} where {where} order by rank limit 100"
-        yield Line(f"Top 100 of {view}", _median(url, [sql] * 5))
+    yield from dashboard(url)
+
+
+def dashboard(url: str) -> Iterator[Line]:
+    for view, where in TOP:
+        sql = f"select * from reporting.{view} where source = 'claims'{where} order by rank limit 100"
+        yield Line(f"Top 100 of {view}{where}", _median(url, [sql] * 5))
     members = query(url, "select member_id from reporting.readmission_risk order by stay_id limit 5")
     for view in HISTORIES:
         each = [f"select * from reporting.{view} where member_id = '{member}' order by as_of" for (member,) in members]

@@ -18,6 +18,7 @@ begin
     insert into scores.publication (source, as_of, draft_id)
     select source, as_of - back, draft_id from scores.publication, generate_series(1, 360) as back
     where as_of = first_date;
+    update scores.first_flag set flagged_on = first_date - 360 where flagged_on = first_date;
 
     for old in select * from scores.published where as_of = first_date and ranked_count > 0 loop
         sheet_table := 'scores.' || case old.sheet

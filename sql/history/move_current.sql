@@ -4,9 +4,8 @@ with ceased as (
     where series_id = any(cast(:ceased_series as integer[]))
 )
 
-insert into scores.current_rank (edition_id, series_id, slot, rank)
+insert into scores.current_rank (series_id, slot, rank)
 select
-    edition.edition_id,
     edition.series_id,
     block.block * 256 + place.position - 1 as slot,
     place.rank

@@ -16,7 +16,10 @@ select
     claim.paid_amount,
     claim.expected_amount,
     claim.excess_amount,
-    case when claim.is_flagged then scores.first_flagged_on(edition.source, claim.claim_id) end as first_flagged_on,
+    (
+        select min(flag.flagged_on) from scores.first_flag as flag
+        where claim.is_flagged and (flag.source, flag.claim_id) = (edition.source, claim.claim_id)
+    ) as first_flagged_on,
     scores.percentile(claim.score) as percentile,
     claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
     claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
@@ -24,7 +27,7 @@ select
     claim.claim_version,
     decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
 from scores.current as edition
-inner join scores.current_rank as place on edition.edition_id = place.edition_id
+inner join scores.current_rank as place on edition.series_id = place.series_id
 inner join scores.claim as claim on place.series_id = claim.series_id and place.slot = claim.slot
 left join scores.decision as decision
     on
@@ -49,7 +52,10 @@ select
     claim.paid_amount,
     claim.expected_amount,
     claim.excess_amount,
-    case when claim.is_flagged then scores.first_flagged_on(edition.source, claim.claim_id) end as first_flagged_on,
+    (
+        select min(flag.flagged_on) from scores.first_flag as flag
+        where claim.is_flagged and (flag.source, flag.claim_id) = (edition.source, claim.claim_id)
+    ) as first_flagged_on,
     scores.percentile(claim.score) as percentile,
     claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
     claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
@@ -68,8 +74,11 @@ where not edition.is_superseded;
 
 -- One row for each undecided flag that was first raised, on this version of its claim, in the last seven days.
 create or replace view reporting.claim_new_flag as
-select * from reporting.claim_anomaly
-where is_flagged and decision is null and scores.first_flagged_on(source, claim_id, claim_version) > as_of - 7;
+select claim.*
+from reporting.claim_anomaly as claim
+inner join scores.first_flag as flag
+    on (claim.source, claim.claim_id, claim.claim_version) = (flag.source, flag.claim_id, flag.claim_version)
+where claim.is_flagged and claim.decision is null and flag.flagged_on > claim.as_of - 7;
 
 comment on view reporting.claim_anomaly is
 'One row for each live claim, with how much it stands out and why. A flag is a lead, not a finding.';

@@ -14,7 +14,7 @@ select
     place.rank,
     decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
 from scores.current as edition
-inner join scores.current_rank as place on edition.edition_id = place.edition_id
+inner join scores.current_rank as place on edition.series_id = place.series_id
 inner join scores.provider as provider on place.series_id = provider.series_id and place.slot = provider.slot
 left join scores.decision as decision
     on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'provider', provider.provider_id);

@@ -27,7 +27,7 @@ select
     decision.decided_at,
     decision.note as decision_note
 from scores.current as edition
-inner join scores.current_rank as place on edition.edition_id = place.edition_id
+inner join scores.current_rank as place on edition.series_id = place.series_id
 inner join scores.readmission as risk on place.series_id = risk.series_id and place.slot = risk.slot
 left join scores.decision as decision
     on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'stay', risk.stay_id);

@@ -27,7 +27,9 @@ where
         select distinct on (newest.source) newest.publication_id from scores.publication as newest
         where not newest.is_superseded
         order by newest.source asc, newest.as_of desc
-    );
+    )
+-- Planned by itself, so that its few rows are worked out once and not for each row of a worklist.
+offset 0;
 
 -- Whether a row belongs to an edition of its series.
 create or replace function scores.is_in(edition_id integer, added_in integer, removed_in integer)

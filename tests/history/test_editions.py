@@ -21,9 +21,7 @@ HISTORY = """
     join scores.rank_block as place on place.edition_id = edition.edition_id and place.block = toy.slot / 256
     where as_of = :as_of and not is_superseded
 """
-CURRENT = (
-    "select toy.id, rank from scores.current join scores.current_rank using (edition_id, series_id) natural join toy"
-)
+CURRENT = "select toy.id, rank from scores.current join scores.current_rank using (series_id) natural join toy"
 
 
 @pytest.fixture(scope="module")

@@ -28,7 +28,6 @@ create table scores.rank_block (
 
 -- One row for each row of the ranked editions in the current views, so that an index serves the top of each.
 create table scores.current_rank (
-    edition_id integer not null,
     series_id integer not null,
     slot integer not null,
     rank integer
@@ -65,6 +64,7 @@ create table scores.published_edition (
     edition_id integer not null references scores.edition,
     primary key (publication_id, edition_id)
 );
+create index on scores.published_edition (edition_id);
 
 -- The columns that every sheet's table starts with.
 create table scores.sheet_row (

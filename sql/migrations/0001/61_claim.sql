@@ -26,7 +26,7 @@ create table scores.claim (
     primary key (series_id, slot)
 );
 create index on scores.claim (member_id) where member_id is not null;
-create index on scores.claim (claim_id) where is_flagged;
+create index on scores.claim (series_id, claim_id) where is_flagged;
 
 -- One row for each time that a claim broke a rule.
 create table scores.claim_rule_hit (
@@ -50,5 +50,11 @@ create table scores.provider (
     primary key (series_id, slot)
 );
 
--- For the first date on which a claim was flagged.
-create index on scores.published_edition (edition_id);
+-- One row for each version of a claim that was ever flagged.
+create table scores.first_flag (
+    source text not null,
+    claim_id text collate "C" not null,
+    claim_version bigint not null,
+    flagged_on date, -- null if every publication that flagged it has been superseded
+    primary key (source, claim_id, claim_version)
+);

@@ -23,6 +23,7 @@ from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.pipeline.state import record_problem, watched
 from claimwatch.pipeline.training import models_in_force, refitting, retrain
 from claimwatch.quality.loaded import check_loaded
+from claimwatch.scorers import scorers_of
 from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, REFERENCE, declared
 from claimwatch.warehouse.connection import connect, locked
@@ -109,6 +110,9 @@ def _from_training(snapshot: Snapshot, through: Step, retry: bool) -> Outcome:
     if through == Step.SCORE:
         return Outcome("done", notes)
     changed = publish(snapshot.db, scored, snapshot.as_of)
+    if changed and "claim_anomaly" in scorers_of(snapshot.source.name):
+        for sql in ("claim_anomaly/recall_flags.sql", "claim_anomaly/note_flags.sql"):
+            execute(snapshot.db, sql, source=snapshot.source.name, as_of=snapshot.as_of)
     record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
     monitor(snapshot)
     return Outcome("published" if changed else "unchanged", notes)

@@ -134,6 +134,19 @@ def test_first_flagged_on_does_not_depend_on_the_order_of_runs(new_site):
     assert backwards.rows(flags) == [("first", "2024-02-01"), ("late copy", "2024-02-12")]
 
 
+def test_a_flag_on_a_superseded_publication_is_not_the_first(site):
+    lines, spans = [*visits(), line("first")], [span("P0"), span()]
+    deliver(site, "2024-02-01", lines, [span("P0"), span(death_date="2023-12-01")])
+    deliver(site, "2024-02-10", spans=[span(death_date="2023-12-01")])
+    first = "select first_flagged_on::text from reporting.claim_anomaly where claim_id = 'first'"
+    for as_of in ("2024-02-01", "2024-02-12"):
+        site.run("claims", as_of)
+    assert site.value(first) == "2024-02-01"
+    deliver(site, "2024-02-01", lines, spans)
+    site.run("claims", "2024-02-01")
+    assert site.value(first) == "2024-02-12"
+
+
 def test_a_night_rescores_only_what_changed_and_lists_only_new_undecided_flags(site):
     three_nights(site).run("claims", "2024-02-01")
     new = "select claim_id from reporting.claim_new_flag order by 1"

@@ -1,0 +1,9 @@
+-- Notes a date's flags. The earliest date wins, so a backfill gives the same answer as nights run in order.
+insert into scores.first_flag as flag (source, claim_id, claim_version, flagged_on)
+select edition.source, claim.claim_id, claim.claim_version, edition.as_of
+from scores.published as edition
+inner join scores.claim as claim
+    on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
+where (edition.source, edition.as_of) = (:source, :as_of) and not edition.is_superseded and claim.is_flagged
+on conflict (source, claim_id, claim_version) do update set flagged_on = excluded.flagged_on
+where flag.flagged_on is null or flag.flagged_on > excluded.flagged_on;
