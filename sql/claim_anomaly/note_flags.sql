@@ -5,5 +5,6 @@ from scores.published as edition
 inner join scores.claim as claim
     on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
 where (edition.source, edition.as_of) = (:source, :as_of) and not edition.is_superseded and claim.is_flagged
-on conflict (source, claim_id, claim_version) do update set flagged_on = excluded.flagged_on
-where flag.flagged_on is null or flag.flagged_on > excluded.flagged_on;
+on conflict (source, claim_id, claim_version) do update
+    set flagged_on = excluded.flagged_on
+    where flag.flagged_on is null or flag.flagged_on > excluded.flagged_on;

@@ -29,7 +29,7 @@ where
         order by newest.source asc, newest.as_of desc
     )
 -- Planned by itself, so that its few rows are worked out once and not for each row of a worklist.
-offset 0;
+offset 0; -- noqa: AM09
 
 -- Whether a row belongs to an edition of its series.
 create or replace function scores.is_in(edition_id integer, added_in integer, removed_in integer)
