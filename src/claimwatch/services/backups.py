@@ -24,8 +24,9 @@ def backup(url: str, settings: Settings, file: Path) -> None:
     with connect(url) as db:
         if not _holds_data(db):  # a wrong home or URL must not replace last night's backup with an empty one
             raise UsageError("This warehouse has loaded no file, so there is nothing to back up.")
-    with saving(file) as partial, partial.open("wb") as output:
-        _run("pg_dump", url, settings, "--format=custom", *(f"--schema={name}" for name in SCHEMAS), stdout=output)
+    schemas = (f"--schema={name}" for name in SCHEMAS)
+    with saving(file) as partial:
+        _run("pg_dump", url, settings, "--format=custom", f"--file={partial}", *schemas)
 
 
 def restore(url: str, settings: Settings, file: Path) -> None:
@@ -48,19 +49,12 @@ def _holds_data(db: Connection) -> bool:
     return _is_installed(db) and execute(db, "select exists (select from ledger.file)").scalar_one()
 
 
-def _run(
-    program: str,
-    url: str,
-    settings: Settings,
-    *arguments: str,
-    stdin: IO[bytes] | None = None,
-    stdout: IO[bytes] | None = None,
-) -> None:
+def _run(program: str, url: str, settings: Settings, *arguments: str, stdin: IO[bytes] | None = None) -> None:
     options = libpq_options(url)
     # Other users can read a command line, but not an environment.
     secret = {"PGPASSWORD": options.pop("password")} if "password" in options else {}
     command = [str(_programs(url, settings) / program), "--no-password", f"--dbname={make_dsn(**options)}", *arguments]
-    done = subprocess.run(command, env=os.environ | secret, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+    done = subprocess.run(command, env=os.environ | secret, stdin=stdin, stderr=subprocess.PIPE)
     if done.returncode:
         # Later lines quote the row at fault.
         raise ClaimwatchError(done.stderr.decode(errors="replace").partition("\n")[0] or f"{program} was stopped.")
