@@ -83,6 +83,8 @@ class LocalAirflow:
         foreign = ("AIRFLOW__", "AIRFLOW_CONFIG")
         return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | {
             "AIRFLOW_HOME": str(self.folder),
+            # Commands that parse the DAGs themselves do not put their folder on the path, as the processor does.
+            "PYTHONPATH": os.pathsep.join(filter(None, [str(DAGS), os.environ.get("PYTHONPATH")])),
             "CLAIMWATCH_HOME": str(self.settings.home),
             "CLAIMWATCH_INBOX": self.settings.inbox,
             "CLAIMWATCH_DATABASE_URL": warehouse_url(self.settings),
