@@ -77,6 +77,9 @@ def test_a_backfill_by_the_form_in_a_browser(airflow):
 
 def test_a_backfill_by_the_command_line_takes_dates_in_the_configured_zone(airflow):
     runs = len(airflow.finished(1))
+    # Airflow allows one backfill at a time, and closes the last one a while after its runs end.
+    listed = f"backfills?dag_id={NIGHTLY}"
+    eventually(lambda: all(backfill["completed_at"] for backfill in airflow.api("GET", listed)["backfills"]))
     period = ["--from-date", DAYS[2], "--to-date", DAYS[3], "--max-active-runs", 1]
     assert airflow.site.cli("airflow", "backfill", "create", "--dag-id", NIGHTLY, *period).returncode == 0
     assert succeeded(airflow.finished(runs + 2))
