@@ -6,7 +6,10 @@
 --   after_death: starts after the last day on which the member can have been alive.
 --   not_enrolled: starts outside the living member's enrolment, or has no member in a source that lists members.
 with claim as not materialized (
-    select * from core.claims(:source, :as_of)
+    select
+        *,
+        hashtextextended(member_id, hashtextextended(coalesce(provider_id, ''), from_date - date '0001-01-01')) as visit
+    from core.claims(:source, :as_of)
     where member_id is not null and from_date is not null
 ),
 
@@ -17,8 +20,7 @@ member as not materialized (
 
 -- Few claims share a visit, so only those few have their codes put in order.
 shared_visit as (
-    select hash_record_extended(row(member_id, provider_id, from_date, principal_diagnosis), 0) as visit
-    from claim
+    select visit from claim
     where paid_amount > 0
     group by visit
     having count(*) > 1
@@ -27,7 +29,7 @@ shared_visit as (
 candidate as (
     select
         claim.claim_id, claim.member_id, claim.provider_id, claim.from_date, claim.claim_type, claim.drg,
-        claim.principal_diagnosis,
+        claim.principal_diagnosis, claim.known_on, claim.dated_on,
         case when claim.discharged_to = 'still in hospital' then claim.to_date end as interim_until,
         case when coalesce(drg, diagnoses, principal_diagnosis, procedures, services) is null then paid_amount end
             as uncoded_amount,
@@ -36,18 +38,15 @@ candidate as (
             order by code
         ) as codes
     from claim
-    inner join shared_visit
-        on
-            shared_visit.visit
-            = hash_record_extended(row(member_id, provider_id, from_date, principal_diagnosis), 0)
+    inner join shared_visit on claim.visit = shared_visit.visit
     where claim.paid_amount > 0
 ),
 
--- By its first version, so that adjusting an original does not make it the later claim.
-arrival as (
+-- A claim came with its first version, so that adjusting an original does not make it the later claim.
+replaced as (
     select claim_id, min(known_on) as known_on, min(dated_on) as dated_on
     from core.claim
-    where source = :source and known_on <= :as_of and claim_id in (select candidate.claim_id from candidate)
+    where source = :source and replaced_on <= :as_of
     group by claim_id
 ),
 
@@ -58,10 +57,12 @@ twin as (
             partition by
                 member_id, provider_id, from_date, claim_type, drg, principal_diagnosis, codes, interim_until,
                 uncoded_amount
-            order by arrival.known_on, arrival.dated_on, candidate.claim_id
+            order by
+                least(replaced.known_on, candidate.known_on), least(replaced.dated_on, candidate.dated_on),
+                candidate.claim_id
         ) as original_id
     from candidate
-    inner join arrival on candidate.claim_id = arrival.claim_id
+    left join replaced on candidate.claim_id = replaced.claim_id
 ),
 
 admission as (

@@ -1,10 +1,11 @@
--- The series of a sheet under a model, made on first use.
+-- The series of a sheet under a model, made on first use. It is locked, as it takes one writer at a time.
 with found as (
     select
         series_id,
         slots
     from scores.series
     where (source, sheet) = (:source, :sheet) and model_id is not distinct from :model_id
+    for no key update
 ),
 
 made as (

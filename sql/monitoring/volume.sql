@@ -1,9 +1,16 @@
 -- One row for each of the last 60 months of service. A month is complete once its run-out has passed.
 insert into scores.volume (source, month, claims, is_complete)
-with counted as (
-    select cast(date_trunc('month', to_date) as date) as month, count(*) as claims
-    from core.claims(:source, :as_of)
-    where to_date between cast(date_trunc('month', :data_date) - interval '59 months' as date) and :data_date
+with day as (
+    select to_date, count(*) as claims from core.claims(:source, :as_of)
+    where
+        to_date <= :data_date
+        and to_date >= (select cast(date_trunc('month', :data_date) - interval '59 months' as date))
+    group by to_date
+),
+
+counted as (
+    select cast(date_trunc('month', to_date) as date) as month, sum(claims) as claims
+    from day
     group by cast(date_trunc('month', to_date) as date)
 )
 

@@ -1,24 +1,15 @@
 -- One row for each claim and each other claim that ends it. A replacement or a void ends the claim that it names,
 -- those that that one replaced, and any earlier replacement of the same original, so one of a chain is live at most.
 -- Of two on one day, one that only takes money back comes first, as a void does.
-with recursive link as (
-    select distinct on (claim_id, replaces)
-        claim_id, replaces, member_id, known_on, dated_on,
-        action != 'void' and coalesce(paid_amount, 0) >= 0 as is_replacement
-    from (:line_query) as line -- noqa: AL05
-    where original_claim_id != claim_id and replaces is not null
-    order by claim_id asc, replaces asc, known_on asc, dated_on asc, action desc, is_replacement desc, member_id asc
-),
-
-ancestry (claim_id, ancestor, known_on) as (
-    select claim_id, replaces, known_on from link
+with recursive ancestry (claim_id, ancestor, known_on) as (
+    select claim_id, replaces, known_on from replacement
     union
     select ancestry.claim_id, link.replaces, greatest(ancestry.known_on, link.known_on)
-    from ancestry inner join link on ancestry.ancestor = link.claim_id
+    from ancestry inner join replacement as link on ancestry.ancestor = link.claim_id
 ),
 
 first_link as (
-    select distinct on (claim_id) * from link
+    select distinct on (claim_id) * from replacement
     order by claim_id, known_on, dated_on, is_replacement, replaces
 ),
 

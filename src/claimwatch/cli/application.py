@@ -1,5 +1,6 @@
 """The Typer application, and what its commands share. Commands import their work only when they run."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -41,6 +42,7 @@ def command(group: typer.Typer = app, name: str | None = None) -> Callable[[Call
     def register(function: Callable[..., None]) -> Any:
         @wraps(function)
         def guarded(**arguments: Any) -> None:
+            gc.set_threshold(10_000)  # by default it scans the libraries over and over as they load
             logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
             logging.getLogger("claimwatch").setLevel(logging.INFO)
             try:

@@ -8,7 +8,7 @@ from claimwatch.bundle import SQL, digest
 from claimwatch.core import plan
 from claimwatch.settings import Settings
 from claimwatch.sources.declaration import Source
-from claimwatch.warehouse.statements import column_types, execute, fragment, identifier, render, statement
+from claimwatch.warehouse.statements import avoiding, column_types, execute, fragment, identifier, render, statement
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,9 @@ def build(db: Connection, source: Source, settings: Settings) -> None:
     log.info("%s: building claims and members", source.name)
     if source.has_resends:
         change = plan.change_between(db, built.file_ids, file_ids) if built and built.recipe == recipe else None
-        _build_plan(db, source, plan.Workbench(db, params), change)
+        # Postgres takes the ledger for a row or two, and would scan the raw table once for each of its files.
+        with avoiding(db, "nestloop"):
+            _build_plan(db, source, plan.Workbench(db, params), change)
     else:
         for table in (table for table in KEYS if f"{folder}/{table}.sql" in steps):
             execute(db, "delete from :table where source = :source", table=identifier(f"core.{table}"), **params)
@@ -46,8 +48,6 @@ def build(db: Connection, source: Source, settings: Settings) -> None:
 
 
 def _build_plan(db: Connection, source: Source, bench: plan.Workbench, change: plan.Change | None) -> None:
-    # Postgres takes the ledger for a row or two, and would scan the raw table once for each of its files.
-    execute(db, "set local enable_nestloop = off")
     if not change or change.span_files:
         _add_versions(db, source, "member", bench.clear_members(change))
     if not change or change.line_files:
@@ -55,18 +55,19 @@ def _build_plan(db: Connection, source: Source, bench: plan.Workbench, change: p
         if not change:  # after a night's change, autovacuum keeps the statistics
             execute(db, "analyze core.claim_plan, core.member")
         bench.remember_claims()
-    execute(db, "set local enable_nestloop to default")
 
 
 def _add_versions(db: Connection, source: Source, table: str, statements: str) -> None:
     columns = column_types(db, statements)
-    execute(
-        db,
-        "core/versions.sql",
-        source=source.name,
-        table=identifier(f"core.{table}"),
-        key=identifier(*KEYS[table]),
-        content=identifier(*(name for name in columns if name not in PROVENANCE)),
-        is_void=identifier("is_void") if "is_void" in columns else False,
-        statements=fragment(statements),
-    )
+    # Sorting finds the few repeats among millions of keys far sooner than hashing does.
+    with avoiding(db, "hashagg", "mergejoin"):
+        execute(
+            db,
+            "core/versions.sql",
+            source=source.name,
+            table=identifier(f"core.{table}"),
+            key=identifier(*KEYS[table]),
+            content=identifier(*(name for name in columns if name not in PROVENANCE)),
+            is_void=identifier("is_void") if "is_void" in columns else False,
+            statements=fragment(statements),
+        )

@@ -63,7 +63,8 @@ class Workbench:
         self._table("untangled", "untangled.sql")
         self._table("statement", "statements.sql", line_query=line_query)
         self._run("void_missing.sql")
-        self._table("ending", "endings.sql", line_query=line_query)
+        self._table("replacement", "replacements.sql", line_query=line_query)
+        self._table("ending", "endings.sql")
         self._run("void_ended.sql")
         return str(self._query("claim.sql"))
 

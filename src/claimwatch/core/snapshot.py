@@ -30,7 +30,8 @@ class Snapshot:
     as_of: date
 
     def at(self, as_of: date) -> "Snapshot":
-        return self if as_of == self.as_of else replace(self, as_of=as_of)
+        """The source on another date. Asked twice, it is the same snapshot, with what that has already read."""
+        return self if as_of == self.as_of else _at(self, as_of)
 
     @cached_property
     def _files(self) -> list[Any]:
@@ -95,6 +96,11 @@ def shared(read: Callable[..., T]) -> Callable[..., T]:
         return results[arguments]
 
     return remembered
+
+
+@shared
+def _at(snapshot: Snapshot, as_of: date) -> Snapshot:
+    return replace(snapshot, as_of=as_of)
 
 
 def last_service_date(newest_first: list[tuple[date, int]]) -> date | None:

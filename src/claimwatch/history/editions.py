@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from sqlalchemy import Connection
 
+from claimwatch.history.ranks import rank_blocks
 from claimwatch.history.sheet import Sheet
 from claimwatch.quality.suites import Check
 from claimwatch.warehouse import copy
 from claimwatch.warehouse.statements import execute, fragment, identifier, integers
+
+Compute = Callable[[np.ndarray], Iterable[pd.DataFrame]]
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,7 @@ class Editions:
         wanted = rows["fingerprint"].to_numpy()
         return self.put(sheet, model_id, wanted, lambda new: [rows[rows["fingerprint"].isin(new)]])
 
-    def put(
-        self,
-        sheet: Sheet,
-        model_id: str | None,
-        wanted: np.ndarray,
-        compute: Callable[[np.ndarray], Iterable[pd.DataFrame]],
-    ) -> Edition:
+    def put(self, sheet: Sheet, model_id: str | None, wanted: np.ndarray, compute: Compute) -> Edition:
         """An edition with one row for each wanted fingerprint.
 
         A fingerprint is a 64-bit hash of all that its row depends on, the model aside. `compute` is given
@@ -55,40 +53,35 @@ class Editions:
         edition_id = execute(self.db, find, **names).scalar()
         if edition_id is None:
             edition_id = execute(self.db, "history/add_edition.sql", row_count=len(wanted), **names).scalar_one()
-            params = {"table": identifier(sheet.table), "series_id": series_id, "edition_id": edition_id}
-            added = self._add(sheet, self._retire(wanted, params), compute, slots, params)
-            execute(self.db, "history/take_slots.sql", added=added, **params)
-            self._check(sheet, len(wanted), params)
-            if sheet.is_ranked:
-                execute(self.db, "history/rank.sql", key=identifier(*sheet.key), slots=slots + added, **params)
+            self._write(sheet, Edition(series_id, edition_id), slots, wanted, compute)
         self.written.append(Edition(series_id, edition_id))
         return self.written[-1]
 
-    def _retire(self, wanted: np.ndarray, params: dict[str, Any]) -> np.ndarray:
-        """End the stored rows that are not wanted, and return the fingerprints that are not stored."""
-        sql = "select slot, fingerprint from :table where series_id = :series_id and removed_in is null"
-        held = copy.read(self.db, sql, **params)
-        gone = held.loc[~held["fingerprint"].isin(wanted), "slot"]
-        execute(self.db, "history/retire.sql", slots=integers(gone), **params)
-        return wanted[~pd.Index(wanted).isin(held["fingerprint"])]
-
-    def _add(
-        self,
-        sheet: Sheet,
-        new: np.ndarray,
-        compute: Callable[[np.ndarray], Iterable[pd.DataFrame]],
-        first_slot: int,
-        params: dict[str, Any],
-    ) -> int:
-        added = 0
+    def _write(self, sheet: Sheet, edition: Edition, first_slot: int, wanted: np.ndarray, compute: Compute) -> None:
+        params = {"table": identifier(sheet.table), **vars(edition)}
+        ranked_by = ["slot", "score", *sheet.key] if sheet.is_ranked else ["slot"]
+        held = copy.read_arrow(self.db, "history/held.sql", columns=identifier(*ranked_by), **params)
+        stays = pd.Index(held["fingerprint"].to_numpy()).isin(wanted)
+        execute(self.db, "history/retire.sql", slots=integers(held["slot"].to_numpy()[~stays]), **params)
+        new = wanted[~pd.Index(wanted).isin(held["fingerprint"].to_numpy())]
+        parts, slots = [held.select(ranked_by).filter(stays)], first_slot
         for rows in compute(new) if len(new) else []:
-            slot = first_slot + added + np.arange(len(rows))
-            placed = rows.assign(series_id=params["series_id"], added_in=params["edition_id"], slot=slot)
-            copy.write(self.db, sheet.table, placed)
-            added += len(rows)
-        if added > first_slot / 10:  # the planner would otherwise take a new series for an empty one
-            execute(self.db, "analyze :table (series_id, slot, added_in, removed_in)", **params)
-        return added
+            placed = rows.assign(
+                series_id=edition.series_id, added_in=edition.edition_id, slot=slots + np.arange(len(rows))
+            )
+            stored = pa.Table.from_pandas(placed, preserve_index=False)
+            copy.write(self.db, sheet.table, stored)
+            parts.append(stored.select(ranked_by).cast(parts[0].schema))
+            slots += len(rows)
+        if slots > first_slot * 1.1:  # the planner would otherwise take a new series for an empty one
+            execute(self.db, "analyze (skip_locked) :table (series_id, slot, added_in, removed_in)", **params)
+        self._check(sheet, len(wanted), params)
+        live, ranked = pa.concat_tables(parts), 0
+        if sheet.is_ranked:
+            blocks = rank_blocks(live, sheet.key, slots).to_pandas()
+            copy.write(self.db, "scores.rank_block", blocks.assign(edition_id=edition.edition_id))
+            ranked = len(live) - live["score"].null_count
+        execute(self.db, "history/close_edition.sql", slots=slots, ranked_count=ranked, **params)
 
     def _check(self, sheet: Sheet, wanted: int, params: dict[str, Any]) -> None:
         faults = "".join(f", count(*) filter (where {condition})" for condition in sheet.faults.values())

@@ -1,8 +1,6 @@
 """Streams one file into its raw table and the quarantine."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import pyarrow as pa
 from sqlalchemy import Connection
@@ -13,8 +11,7 @@ from claimwatch.ingest.reading import Tally, read
 from claimwatch.ingest.rows import Sorted
 from claimwatch.settings.ingest import Ingest
 from claimwatch.warehouse import copy
-
-T = TypeVar("T")
+from claimwatch.warehouse.overlap import one_ahead
 
 
 def load(db: Connection, part: Part, layout: Layout, constants: dict, settings: Ingest) -> Tally:
@@ -41,12 +38,3 @@ def _with(rows: pa.Table, constants: dict) -> pa.Table:
     for name, value in constants.items():
         rows = rows.append_column(name, pa.repeat(value, rows.num_rows))
     return rows
-
-
-def one_ahead(items: Iterator[T]) -> Iterator[T]:
-    """Prepare the next item on a thread while Postgres takes this one."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item

@@ -1,6 +1,6 @@
 """Says in words which features moved each row's score, by the model that gave the score."""
 
-from functools import singledispatch
+from functools import cache, singledispatch
 from typing import Any
 
 import numpy as np
@@ -73,20 +73,24 @@ def _reasons(
     strength[effects * side < 0] *= 1e-9
     is_flag = [pd.api.types.is_bool_dtype(features[name]) for name in encoder.numbers_]
 
-    def phrase(row: int, column: int) -> str:
+    @cache
+    def phrase(column: int, number: float, raises: bool) -> str:
         name, value = sources[column]
         if value is None:
-            number = numbers[row, column]
             value = ("no", "yes")[int(number)] if is_flag[column] else _plain(number)
-        return f"{name}: {value} ({'raises' if effects[row, column] > 0 else 'lowers'} risk)"
+        return f"{name}: {value} ({'raises' if raises else 'lowers'} risk)"
 
     rows, strongest = np.arange(len(features)), []
     for _ in range(REASONS):
         column = strength.argmax(axis=1)
-        strongest.append(np.where(strength[rows, column] > 0, column, -1))
+        told, is_number = strength[rows, column] > 0, column < numbers.shape[1]
         strength[rows, column] = 0
-    chosen = np.transpose(strongest).tolist()
-    return ["; ".join(phrase(row, column) for column in columns if column >= 0) for row, columns in enumerate(chosen)]
+        number, texts = np.zeros(len(rows)), np.full(len(rows), "", object)
+        number[is_number] = numbers[is_number, column[is_number]]
+        parts = (part[told].tolist() for part in (column, number, effects[rows, column] > 0))
+        texts[told] = list(map(phrase, *parts))
+        strongest.append(texts)
+    return ["; ".join(filter(None, texts)) for texts in zip(*strongest, strict=True)]
 
 
 def _plain(number: float) -> str:

@@ -52,7 +52,7 @@ class Model:
             raise Unloadable(self.model_id, "other versions of the code or its libraries fitted it")
         sql = "select artifact from models.model where model_id = :id"
         artifact = bytes(execute(self.db, sql, id=self.model_id).scalar_one())
-        io = _skops()
+        io = skops()
         try:
             types = io.get_untrusted_types(data=artifact)
             foreign = [name for name in types if not name.startswith(TRUSTED)]
@@ -92,11 +92,11 @@ def store(db: Connection, model_id: str, source: str, scorer: str, trained: Trai
         source=source,
         scorer=scorer,
         card=json.dumps(card),
-        artifact=_skops().dumps(trained.fitted, compression=ZIP_DEFLATED, compresslevel=1),
+        artifact=skops().dumps(trained.fitted, compression=ZIP_DEFLATED, compresslevel=1),
     )
 
 
-def _skops() -> Any:
+def skops() -> Any:
     # Its import probes every loaded module, which sets off a thousand of Airflow's deprecation warnings.
     with warnings.catch_warnings(action="ignore"):
         from skops import io

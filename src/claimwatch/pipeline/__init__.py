@@ -6,7 +6,7 @@ can run any step, twice or after a crash, and runs for different dates can inter
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import IntEnum
 
@@ -15,19 +15,20 @@ from sqlalchemy import Connection
 from claimwatch.core.build import build
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked, Unavailable
-from claimwatch.history.publishing import publish
+from claimwatch.history.publishing import publish, ranks_in_bulk
 from claimwatch.ingest import inbox, ledger
 from claimwatch.monitoring import monitor
-from claimwatch.pipeline.drafting import draft
+from claimwatch.pipeline.drafting import draft, load_libraries
 from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.pipeline.state import record_problem, watched
 from claimwatch.pipeline.training import models_in_force, refitting, retrain
 from claimwatch.quality.loaded import check_loaded
-from claimwatch.scorers import scorers_of
 from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, REFERENCE, declared
+from claimwatch.sources.declaration import Source
 from claimwatch.warehouse.connection import connect, locked
 from claimwatch.warehouse.migrations import migrate
+from claimwatch.warehouse.overlap import meanwhile
 from claimwatch.warehouse.statements import execute
 
 
@@ -90,10 +91,11 @@ def run(
             return Outcome("no files")
         if source.has_stays:
             ledger.require_unblocked(db, REFERENCE, as_of)
-        if through >= Step.CHECK:
+        if through == Step.CHECK:
             check_loaded(db, source, as_of)
-        if through >= Step.AGGREGATE:
-            build(db, source, settings)
+        elif through > Step.CHECK:
+            with meanwhile(db, lambda other: _check_and_prepare(other, source, as_of, through)):
+                build(db, source, settings)
             db.commit()
         if through < Step.TRAIN:
             return Outcome("done")
@@ -102,18 +104,21 @@ def run(
         return refitting(db, lambda: _from_training(Snapshot(db, source, settings, as_of), through, retry))
 
 
+def _check_and_prepare(db: Connection, source: Source, as_of: date, through: Step) -> None:
+    if check_loaded(db, source, as_of) and through >= Step.TRAIN:  # new rows will need the scorers
+        load_libraries(source.name)
+
+
 def _from_training(snapshot: Snapshot, through: Step, retry: bool) -> Outcome:
-    models, notes = models_in_force(snapshot, retry=retry)
+    models, notes = models_in_force(replace(snapshot), retry=retry)  # a copy, to let go of the training rows
     if through == Step.TRAIN:
         return Outcome("done", notes)
     scored = draft(snapshot, models, notes)
     if through == Step.SCORE:
         return Outcome("done", notes)
-    changed = publish(snapshot.db, scored, snapshot.as_of)
-    if changed and "claim_anomaly" in scorers_of(snapshot.source.name):
-        for sql in ("claim_anomaly/recall_flags.sql", "claim_anomaly/note_flags.sql"):
-            execute(snapshot.db, sql, source=snapshot.source.name, as_of=snapshot.as_of)
-    record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
+    with ranks_in_bulk(snapshot.db, scored, snapshot.as_of):
+        changed = publish(snapshot.db, scored, snapshot.as_of)
+        record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
     monitor(snapshot)
     return Outcome("published" if changed else "unchanged", notes)
 

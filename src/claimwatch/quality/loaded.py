@@ -20,8 +20,8 @@ REPEATED_KEY = "count(*) - count(distinct hash_record_extended(row(:key), 0))"
 IS_KNOWN = ":column in (select distinct :column from :parent where file_id = any(cast(:file_ids as int[])))"
 
 
-def check_loaded(db: Connection, source: Source, as_of: date) -> None:
-    """Check each delivery up to the date that is new or changed. Raises Blocked if the last one fails."""
+def check_loaded(db: Connection, source: Source, as_of: date) -> bool:
+    """Check the new and changed deliveries up to the date, and say if there were any. Raises Blocked."""
     sql = "select * from ledger.live_file where source = :source and known_on <= :as_of order by precedence"
     files = execute(db, sql, source=source.name, as_of=as_of).all()
     done = "select distinct inputs from ledger.check_result where source = :source and stage = 'loaded'"
@@ -37,6 +37,7 @@ def check_loaded(db: Connection, source: Source, as_of: date) -> None:
             db.commit()
         so_far += new
     require_passed(db, source.name, "loaded", inputs)
+    return inputs not in checked
 
 
 def _checks(db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row[Any]]) -> Iterator[Check]:

@@ -41,15 +41,15 @@ WRONG_SETUP = ("0A", "25", "28", "3D", "3F", "42")
 def connect(url: str, *, debug: bool = False) -> Iterator[Connection]:
     """A connection to the Postgres at a libpq URL. Work that is not committed is rolled back."""
     options = libpq_options(url) | CLIENT
-    engine = create_engine(
-        "postgresql+psycopg2://",
-        creator=lambda: psycopg2.connect(**options),
-        poolclass=NullPool,
-        hide_parameters=True,
-    )
+
+    def session() -> Any:
+        connection = psycopg2.connect(**options)
+        connection.cursor().execute(SESSION + PATIENCE)
+        connection.commit()
+        return connection
+
+    engine = create_engine("postgresql+psycopg2://", creator=session, poolclass=NullPool, hide_parameters=True)
     with explained(debug=debug), engine.connect() as db:
-        db.exec_driver_sql(SESSION + PATIENCE)
-        db.commit()
         yield db
 
 

@@ -1,6 +1,7 @@
 """Runs SQL, given as text or as the name of a file under sql/, with bound parameters."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -28,6 +29,16 @@ def render(db: Connection, sql: str, /, **params: Any) -> str:
     """A statement with its parameters quoted in by the driver, for places such as COPY that take none."""
     compiled = text(statement(sql)).compile(dialect=db.dialect)
     return db.connection.cursor().mogrify(str(compiled), params).decode()
+
+
+@contextmanager
+def avoiding(db: Connection, *methods: str) -> Iterator[None]:
+    """Steer the planner away from methods such as nestloop or hashagg, where its estimates mislead it."""
+    for method in methods:
+        execute(db, "select set_config(:name, 'off', true)", name=f"enable_{method}")
+    yield
+    for method in methods:
+        execute(db, "select set_config(:name, null, true)", name=f"enable_{method}")
 
 
 def identifier(*names: str) -> AsIs:

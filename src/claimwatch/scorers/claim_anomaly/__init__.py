@@ -9,7 +9,6 @@ import pandas as pd
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.history.editions import Edition, Editions
 from claimwatch.history.sheet import Sheet
-from claimwatch.ingest.loading import one_ahead
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.registry import Model
 from claimwatch.scorers.claim_anomaly.card import card
@@ -18,6 +17,8 @@ from claimwatch.scorers.claim_anomaly.judge import Panel
 from claimwatch.scorers.claim_anomaly.providers import against_peers
 from claimwatch.scorers.claim_anomaly.worklist import worklist
 from claimwatch.settings import Settings
+from claimwatch.warehouse.overlap import one_ahead
+from claimwatch.warehouse.statements import avoiding
 
 CLAIMS = Sheet(
     "claim_anomaly",
@@ -72,4 +73,6 @@ def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
 
 
 def put_rule_hits(snapshot: Snapshot, editions: Editions) -> Edition:
-    return editions.put_rows(RULE_HITS, None, snapshot.read("claim_anomaly/rule_hits.sql"))
+    with avoiding(snapshot.db, "hashagg", "mergejoin"):  # it takes the few shared visits for millions
+        hits = snapshot.read("claim_anomaly/rule_hits.sql")
+    return editions.put_rows(RULE_HITS, None, hits)

@@ -122,14 +122,14 @@ def _regress(
     weights = np.zeros((design.shape[1], FOLDS * len(shares)), np.float32)
     squares = np.full_like(weights, DAMPING)
     steps = np.array_split(np.random.default_rng(seed).permutation(len(fold)), STEPS_AN_EPOCH)
-    for rows in steps * EPOCHS:
-        tokens = np.unique(design[rows].indices)
-        part, counts = design[rows][:, tokens], wanted[rows, None]
+    used = [np.unique(design[rows].indices) for rows in steps]
+    parts = [(rows, tokens, design[rows][:, tokens]) for rows, tokens in zip(steps, used, strict=True)]
+    for rows, tokens, part in parts * EPOCHS:
+        counts = wanted[rows, None]
         chances = softmax((part @ weights[tokens]).reshape(len(rows), FOLDS, -1) + np.log(shares), axis=2)
-        error = (chances * counts.sum(axis=2, keepdims=True) - counts) * (fold[rows, None] != np.arange(FOLDS))[
-            ..., None
-        ]
+        error = chances * counts.sum(axis=2, keepdims=True) - counts
+        error[np.arange(len(rows)), fold[rows]] = 0
         gradient = part.T @ error.reshape(len(rows), -1)
-        squares[tokens] += gradient**2
-        weights[tokens] -= STEP * gradient / np.sqrt(squares[tokens])
+        squares[tokens] = so_far = squares[tokens] + gradient**2
+        weights[tokens] -= STEP * gradient / np.sqrt(so_far)
     return weights

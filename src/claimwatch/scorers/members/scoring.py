@@ -44,7 +44,7 @@ def put_member_scores(snapshot: Snapshot, model: Model, editions: Editions, shee
     def compute(new: np.ndarray) -> Iterator[pd.DataFrame]:
         wanted = listed[listed["fingerprint"].isin(new)]
         columns = ["fingerprint", "member_id", "plan_member_id"]
-        yield wanted.loc[~wanted["has_history"], columns].assign(reasons=TOO_LITTLE_HISTORY)
+        yield wanted.loc[~wanted["has_history"], columns].assign(score=np.nan, reasons=TOO_LITTLE_HISTORY)
         wanted = wanted[wanted["has_history"]]
         for start in range(0, len(wanted), MEMBERS_AT_ONCE):
             rows = wanted.iloc[start : start + MEMBERS_AT_ONCE]
