@@ -1,5 +1,6 @@
 """The Typer application, and what its commands share. Commands import their work only when they run."""
 
+import atexit
 import gc
 import logging
 from collections.abc import Callable, Iterator
@@ -42,7 +43,9 @@ def command(group: typer.Typer = app, name: str | None = None) -> Callable[[Call
     def register(function: Callable[..., None]) -> Any:
         @wraps(function)
         def guarded(**arguments: Any) -> None:
-            gc.set_threshold(10_000)  # by default it scans the libraries over and over as they load
+            # The collector would scan the libraries over and over as they load, and for a second more at exit.
+            gc.set_threshold(10_000)
+            atexit.register(gc.freeze)
             logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
             logging.getLogger("claimwatch").setLevel(logging.INFO)
             try:

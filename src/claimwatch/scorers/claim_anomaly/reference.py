@@ -136,7 +136,8 @@ class References:
 
     def _rarest(self, points: np.ndarray, components: np.ndarray) -> pd.Categorical:
         pca = self.pca
-        shares = (points - pca.mean_) / pca.scale_ * (components / pca.explained_variance_ @ pca.components_)
+        shares = components / pca.explained_variance_ @ (pca.components_ / pca.scale_)
+        shares *= points - pca.mean_
         starts = [*range(len(NUMBERS) + 1), len(NUMBERS) + self.points.vectors["diagnosis"].shape[1]]
         return pd.Categorical.from_codes(np.add.reduceat(shares, starts, axis=1).argmax(axis=1), [*NUMBERS, *CODED])
 
