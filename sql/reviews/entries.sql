@@ -5,5 +5,6 @@ create temporary table entry (
     subject text not null,
     subject_id text collate "C" not null,
     decision text,
-    note text
+    note text,
+    review_key text
 ) on commit drop;

@@ -1,7 +1,9 @@
--- One row for each chosen row of a worklist, with the key by which an edited copy is read back.
+-- One row for each chosen row of a worklist, with the key by which an edited copy is read back. The key
+-- ends in the number of the last decision recorded before the export.
 select
     *,
-    scores.review_key(:subject_id, :version, decision, decision_note) as review_key
+    scores.review_key(:subject_id, :version, decision, decision_note)
+    || '-' || (select coalesce(max(review.review_id), 0) from scores.review as review) as review_key
 from :view
 where
     (:source is null or source = :source)

@@ -24,6 +24,24 @@ with known as (
         where stay_id = any(:stays)
     ) as listed
     inner join scores.series as series on listed.series_id = series.series_id
+),
+
+-- Exported rows that say what has been recorded since their export, or what they showed less its note.
+told_before as (
+    select distinct entry.number
+    from entry
+    inner join scores.review as review
+        on (entry.subject, entry.subject_id, entry.decision) = (review.subject, review.subject_id, review.decision)
+    where
+        review.source = coalesce(entry.source, review.source)
+        and coalesce(entry.note = review.note, entry.note is null)
+        and (
+            review.review_id > cast(substring(entry.review_key from '-([0-9]{1,9})$') as integer)
+            or starts_with(
+                entry.review_key,
+                scores.review_key(review.subject_id, review.claim_version, review.decision, review.note) || '-'
+            )
+        )
 )
 
 select
@@ -33,8 +51,10 @@ select
     known.was_flagged,
     known.reasons,
     held.decided_by as held_by,
+    told_before.number is not null as is_told_before,
     scores.review_key(entry.subject_id, coalesce(known.claim_version, 0), entry.decision, entry.note) as review_key
 from entry
+left join told_before on entry.number = told_before.number
 left join known
     on
         (entry.subject, entry.subject_id) = (known.subject, known.subject_id)

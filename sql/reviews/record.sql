@@ -1,4 +1,5 @@
--- Records one decision, unless it is already the one in force. The insert waits for the update that it counts.
+-- Records one decision, unless it is already the one in force and is not made anew on a later day. The insert waits
+-- for the update that it counts.
 with subject as (
     select * from scores.review
     where
@@ -11,6 +12,7 @@ news as (
     where
         coalesce((select subject.decision from subject), 'reopened') != :decision
         or (:note is not null and :note is distinct from (select subject.note from subject))
+        or (:anew and (select subject.decided_at from subject) < current_date)
 ),
 
 superseded as (

@@ -8,6 +8,7 @@ from claimwatch.reporting.reviews import Entry, record
 from claimwatch.reporting.worklists import Selection
 from tests.plan import admission, deliver, line
 from tests.reporting.small_worklists import FORMULA, LONG_ID
+from tests.site import run_as_admin
 
 
 def decide(site, subject, subject_id, decision, note=None, by="analyst"):
@@ -108,6 +109,49 @@ def test_an_edited_workbook_is_read_back_once(plan):
         (FORMULA, "dismissed", "importer", None),
         ("LAST-STAY", "contacted", "importer", None),
     ]
+
+
+def test_importing_a_file_again_undoes_no_decision_and_closes_no_new_discharge(plan):
+    decide(plan, "claim", "ORIGINAL", "confirmed", note="seen")
+    path = exported(plan)
+    edit(path, "claim_anomaly", "claim_id", "ORIGINAL", decision_note=None)
+    edit(path, "claim_anomaly", "claim_id", "REPEAT", decision="dismissed")
+    edit(path, "member_risk", "member_id", "P4", decision="contacted")
+    assert read_back(plan, path)["recorded"] == 2
+    decide(plan, "claim", "REPEAT", "reopened")
+    decide(plan, "claim", "ORIGINAL", "dismissed")
+    deliver(plan, "2024-01-25", [admission("NEXT-STAY", "P4", "2024-01-20", "2024-01-22")])
+    plan.run("claims", "2024-01-25")
+    assert set(read_back(plan, path)) == {"unchanged"}
+    assert decided(plan) == [("ORIGINAL", "dismissed")]
+    assert plan.value("select decision from reporting.readmission_risk where stay_id = 'NEXT-STAY'") is None
+
+    edit(path, "claim_anomaly", "claim_id", "REPEAT", decision="confirmed")
+    assert read_back(plan, path)["recorded"] == 1
+    decide(plan, "claim", "REPEAT", "reopened")
+    fresh = exported(plan, "fresh.xlsx")
+    edit(fresh, "claim_anomaly", "claim_id", "REPEAT", decision="dismissed")
+    assert read_back(plan, fresh)["recorded"] == 1
+
+
+def test_a_contact_on_a_later_day_is_another_contact(plan):
+    decide(plan, "member", "P1", "contacted")
+    run_as_admin(plan.url, "update scores.review set decided_at = decided_at - interval '1 day'")
+    assert decide(plan, "member", "P1", "contacted") == {"unchanged": 1}
+    outputs = [plan.cli("review", "contacted", "--member", "P1").stdout for _ in range(2)]
+    assert outputs == ["Decisions recorded: 1. Unchanged: 0.\n", "Decisions recorded: 0. Unchanged: 1.\n"]
+
+
+def test_an_export_replaces_a_csv_file_unless_it_has_edits_to_import(plan):
+    decide(plan, "claim", "REPEAT", "confirmed")
+    (plan.folder / "own.csv").touch()
+    path = exported(plan, "own.csv", ["claim_anomaly"])
+    exported(plan, "own.csv", ["claim_anomaly"])
+    path.write_text(path.read_text().replace('"confirmed"', '"dismissed"'))
+    with pytest.raises(UsageError, match="has been edited"):
+        exported(plan, "own.csv", ["claim_anomaly"])
+    assert read_back(plan, path) == {"recorded": 1}
+    exported(plan, "own.csv", ["claim_anomaly"])
 
 
 @pytest.mark.parametrize(("name", "worklists"), [("old.xlsx", ()), ("old.csv", ["claim_anomaly"])])

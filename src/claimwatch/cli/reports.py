@@ -53,7 +53,7 @@ def export(
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only ranks 1 to N of each list.")] = None,
     flagged: Annotated[bool, typer.Option("--flagged", help="Only flags, and members in the high tier.")] = False,
     undecided: Annotated[bool, typer.Option("--undecided", help="Only rows with no decision.")] = False,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a workbook, edits and all.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a file, edits and all.")] = False,
 ) -> None:
     """Write the worklists as CSV, Parquet, or a workbook to fill in for `claimwatch review`."""
     from claimwatch.reporting.export import export as export_worklists

@@ -1,6 +1,7 @@
 """`claimwatch review`."""
 
 import getpass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -41,8 +42,9 @@ def review(
     settings = load_settings()
     source = source and declared(source, settings).name
     named = {"claim": claim, "member": member, "stay": stay, "provider": provider}
+    given = partial(Entry, source=source, note=(note or "").strip() or None, is_made_now=True)
     entries = [
-        Entry(f"--{kind}" + f" number {n}" * (len(ids) > 1), kind, id_.strip(), decision.lower(), source, note or None)
+        given(f"--{kind}" + f" number {n}" * (len(ids) > 1), kind, id_.strip(), decision.lower())
         for kind, ids in named.items()
         if ids and decision
         for n, id_ in enumerate(ids, 1)

@@ -8,6 +8,8 @@ from sqlalchemy import Connection
 
 from claimwatch.errors import UsageError
 from claimwatch.files import saving
+from claimwatch.reporting.review_file import NoDecisions, entries_in
+from claimwatch.reporting.reviews import has_unrecorded
 from claimwatch.reporting.spreadsheets import write_csv, write_workbook
 from claimwatch.reporting.worklists import HHP_ENTRY, WORKLISTS, Selection, read_worklist, require_published
 from claimwatch.warehouse.statements import execute
@@ -44,10 +46,23 @@ def export(
         with saving(path) as partial:
             write_workbook(sheets, partial)
         return {path: sum(map(len, sheets.values()))}
+    paths = {name: out if is_file else out / f"{name}.{kind}" for name in names}
+    for path in paths.values():
+        if kind == "csv" and path.is_file() and not overwrite and _holds_work(db, path):
+            raise UsageError(f"{path} has been edited. Import it with `claimwatch review`, or add --overwrite.")
     written = {}
-    for name in names:
-        path, rows = out if is_file else out / f"{name}.{kind}", read_worklist(db, name, selection)
+    for name, path in paths.items():
+        rows = read_worklist(db, name, selection)
         with saving(path) as partial:
             (write_csv if kind == "csv" else parquet.write_table)(rows, partial)
         written[path] = len(rows)
     return written
+
+
+def _holds_work(db: Connection, path: Path) -> bool:
+    try:
+        return has_unrecorded(db, entries_in(path))
+    except NoDecisions:
+        return False
+    except UsageError:  # an export is readable, so someone has saved it since
+        return True

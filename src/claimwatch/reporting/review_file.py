@@ -7,32 +7,41 @@ from typing import Any
 
 from claimwatch.errors import UsageError
 from claimwatch.reporting.reviews import SUBJECTS, Entry
-from claimwatch.reporting.spreadsheets import read_sheets
+from claimwatch.reporting.spreadsheets import read_sheets, readable
 
 ALIASES = {"note": "decision_note", "notes": "decision_note"}
 READ = ("source", "decision", "decision_note", "decided_by", "review_key", *(f"{kind}_id" for kind in SUBJECTS))
 
 
+class NoDecisions(UsageError):
+    """A file has no place for decisions."""
+
+
 def entries_in(path: Path) -> list[Entry]:
     """An entry for each row with a decision or a note. Titles, blank rows and other sheets are passed over."""
-    entries: list[Entry] = []
-    has_header = False
-    for sheet, rows in read_sheets(path):
-        numbered = enumerate(rows, 1)
-        for _, row in numbered:
-            header = [_name(cell) for cell in row]
-            if "decision" in header and (subject := next((kind for kind in SUBJECTS if f"{kind}_id" in header), None)):
-                has_header = True
-                entries += _entries(sheet, header, subject, numbered)
-    if not has_header:
-        raise UsageError(f"{path.name} has no column decision beside claim_id, stay_id, member_id or provider_id.")
-    return entries
+    with readable(path):
+        sheets = [found for sheet, rows in read_sheets(path) if (found := _of_sheet(sheet, rows)) is not None]
+    if not sheets:
+        raise NoDecisions(f"{path.name} has no column decision beside claim_id, stay_id, member_id or provider_id.")
+    return [entry for entries in sheets for entry in entries]
+
+
+def _of_sheet(sheet: str, rows: Iterator[Sequence[Any]]) -> list[Entry] | None:
+    numbered = enumerate(rows, 1)
+    for _, row in numbered:
+        header = [_name(cell) for cell in row]
+        if "decision" in header and (subject := next((kind for kind in SUBJECTS if f"{kind}_id" in header), None)):
+            return list(_entries(sheet, header, subject, numbered))
+    return None
 
 
 def _entries(sheet: str, header: list[str], subject: str, rows: Iterator[tuple[int, Sequence[Any]]]) -> Iterator[Entry]:
     if repeated := [name for name in READ if header.count(name) > 1]:
         raise UsageError(f"{sheet} has the column {repeated[0]} twice.")
+    filled_in = [place for place, name in enumerate(header) if name in ("decision", "decision_note")]
     for number, row in rows:
+        if not any(row[place] not in (None, "") for place in filled_in if place < len(row)):
+            continue
         place, cells = f"{sheet}, row {number}", dict(zip(header, row, strict=False))
         text = {name: _text(cells.get(name)) for name in READ}
         decision = text["decision"] and text["decision"].lower()

@@ -32,7 +32,9 @@ class Entry:
     note: str | None = None
     decided_by: str | None = None
     review_key: str | None = None
-    """From an export: see scores.review_key."""
+    """From an export: see sql/reviews/export.sql."""
+    is_made_now: bool = False
+    """As on the command line. A file may be old, so a contact in one is not taken for another contact."""
 
 
 def record(db: Connection, entries: Sequence[Entry], by: str) -> Counter[str]:
@@ -59,6 +61,14 @@ def record(db: Connection, entries: Sequence[Entry], by: str) -> Counter[str]:
     return counts
 
 
+def has_unrecorded(db: Connection, entries: Sequence[Entry]) -> bool:
+    """Whether any is an edit that has yet to be imported."""
+    with db.begin_nested() as trial:
+        standings = {_standing(entry, matches[0]) for entry, matches in _matched(db, entries)}
+        trial.rollback()
+    return bool(standings - {"unchanged", "outdated"})
+
+
 def reason_kinds(reasons: str | None) -> list[str]:
     """A claim's reasons without their details, which can name other claims."""
     return list(dict.fromkeys(part.partition(": ")[0] for part in (reasons or "").split("; ") if ": " in part))
@@ -66,7 +76,7 @@ def reason_kinds(reasons: str | None) -> list[str]:
 
 def _matched(db: Connection, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Row[Any]]]]:
     execute(db, "reviews/entries.sql")
-    texts = ("source", "subject", "subject_id", "decision", "note")
+    texts = ("source", "subject", "subject_id", "decision", "note", "review_key")
     columns = {name: pa.array([getattr(entry, name) for entry in entries], pa.string()) for name in texts}
     copy.write(db, "entry", pa.table({"number": range(len(entries)), **columns}))
     ids = {f"{kind}s": [entry.subject_id for entry in entries if entry.subject == kind] for kind in SUBJECTS}
@@ -79,9 +89,9 @@ def _standing(entry: Entry, match: Row[Any]) -> str | None:
     if not entry.review_key:
         return None
     then, now = entry.review_key.split("-"), match.review_key.split("-")
-    if len(then) != len(now) or then[0] != now[0]:
+    if len(then) < len(now) or then[0] != now[0]:
         return "its id is not the one exported. Spreadsheets change long ids in CSV, so export as .xlsx"
-    if then[2] == now[2]:
+    if then[2] == now[2] or match.is_told_before:
         return "unchanged"
     return "outdated" if entry.subject == "claim" and (not match.source or then[1] != now[1]) else None
 
@@ -108,6 +118,7 @@ def _store(db: Connection, wanted: dict[tuple[str, str, str], tuple[Entry, Row[A
             # An export shows who decided last, and whoever edits the row may leave that name standing.
             "decided_by": entry.decided_by if entry.decided_by not in (None, match.held_by) else by,
             "note": entry.note,
+            "anew": entry.is_made_now and entry.decision == "contacted",
             "was_flagged": match.was_flagged,
             "rules": rules[key],
             "reasons": reason_kinds(match.reasons),

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
@@ -53,26 +54,36 @@ def write_workbook(sheets: Mapping[str, pa.Table], path: Path) -> None:
 
 
 def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Sequence[Any]]]]:
-    """The name and the rows of each sheet."""
+    """The name and the rows of each sheet. Rows are read as they are asked for, so do that `with readable(path)`."""
+    if path.suffix.lower() == ".csv":
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            # Spreadsheets save with the separator of their locale, which stands beside the header of decisions.
+            found = re.search(r"(?i)decision[ \"]*([,;\t])|([,;\t])[ \"]*decision", file.read(1 << 20))
+            file.seek(0)
+            records = csv.reader(file, delimiter=(found[1] or found[2]) if found else ",")
+            yield path.name, (list(map(_unguarded, row)) if "'" in "".join(row) else row for row in records)
+    elif path.suffix.lower() == ".xlsx":
+        with path.open("rb") as binary:
+            for sheet in openpyxl.load_workbook(binary, read_only=True, data_only=True):
+                sheet.reset_dimensions()  # some programs record too few rows
+                yield f"sheet {sheet.title}", sheet.iter_rows(values_only=True)
+    else:
+        raise UsageError(f"{path.name} is neither .xlsx nor .csv.")
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Say why the block cannot read the file."""
     try:
-        if path.suffix.lower() == ".csv":
-            with path.open(encoding="utf-8-sig", newline="") as file:
-                # Spreadsheets save with the separator of their locale, which stands beside the header of decisions.
-                text = file.read()
-            found = re.search(r"(?i)decision[ \"]*([,;\t])|([,;\t])[ \"]*decision", text)
-            records = csv.reader(text.splitlines(keepends=True), delimiter=(found[1] or found[2]) if found else ",")
-            yield path.name, iter([[re.sub(f"^'(?={FORMULA_START})", "", cell) for cell in row] for row in records])
-        elif path.suffix.lower() == ".xlsx":
-            with path.open("rb") as binary:
-                for sheet in openpyxl.load_workbook(binary, read_only=True, data_only=True):
-                    sheet.reset_dimensions()  # some programs record too few rows
-                    yield f"sheet {sheet.title}", sheet.iter_rows(values_only=True)
-        else:
-            raise UsageError(f"{path.name} is neither .xlsx nor .csv.")
+        yield
     except UnicodeDecodeError:
         raise UsageError(f"{path.name} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from None
     except (BadZipFile, KeyError, csv.Error):
         raise UsageError(f"{path.name} is damaged, locked by a password, or not what its suffix says.") from None
+
+
+def _unguarded(cell: str) -> str:
+    return re.sub(f"^'(?={FORMULA_START})", "", cell)
 
 
 def _fill(sheet: Any, rows: pa.Table) -> None:
