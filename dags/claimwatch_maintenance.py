@@ -1,7 +1,7 @@
 """### Retention
 
 Deletes what the `operations.keep_*_days` settings no longer want: old as-of dates, superseded publications,
-the quarantine, and the rows of files that are out of use. **With the default settings it deletes nothing.**
+and the rows of files that are out of use. **With the default settings it deletes nothing.**
 
 Files in use, each source's newest scores, models, pins and reviews are never deleted.
 With the parameter `dry_run`, each task only counts.

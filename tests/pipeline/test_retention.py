@@ -2,10 +2,11 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from claimwatch.pipeline import retention
+from claimwatch.pipeline import Step, retention
 from tests.pipeline.small_plan import first_delivery, later_delivery
-from tests.plan import admission, deliver, line
+from tests.plan import admission, deliver, line, span
 from tests.published import everything
+from tests.site import run_as_admin
 
 DAYS = ("2024-01-02", "2024-01-20", "2024-02-02", "2024-02-20")
 NEXT_WEEK = datetime.now(UTC).date() + timedelta(days=7)
@@ -50,6 +51,18 @@ def test_by_default_and_in_a_dry_run_nothing_is_deleted(site):
     assert prune(site, NEXT_WEEK, **EVERYTHING) == counted
     assert counted | {"score rows": 0} == {"publications": 4, "score rows": 0, "raw rows": 2, "rejected rows": 1}
     assert counted["score rows"] > 0
+
+
+def test_the_quarantine_of_a_file_in_use_stays_since_it_spares_a_claim_from_a_resend(new_site):
+    site = new_site()
+    deliver(site, "2024-02-01", [line("C1"), line("C2"), line("C3")], [span()])
+    deliver(site, "2024-02-02", [line("C1"), line("C2", paid="much"), line("C3")], [span()])
+    site.put("claims/2024-02-02/FULL", "")
+    site.run("claims", through=Step.AGGREGATE)
+    prune(site, NEXT_WEEK, **EVERYTHING)
+    run_as_admin(site.url, "delete from core.build")
+    site.run("claims", through=Step.AGGREGATE)
+    assert site.value("select count(*) from core.claims('claims', '2024-02-02')") == 3
 
 
 def test_old_dates_go_and_can_be_backfilled_again(site):

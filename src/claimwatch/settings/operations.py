@@ -29,7 +29,7 @@ class Operations(Section):
     keep_superseded_days: PositiveInt | None = None
     """Delete publications that were replaced longer ago than this."""
     keep_unused_rows_days: PositiveInt | None = None
-    """Delete the quarantine, and the rows of superseded and withdrawn files, this long after they were loaded."""
+    """Delete the rows of superseded and withdrawn files, rejected ones too, this long after they were loaded."""
 
     airflow_port: int = Field(default=8080, ge=1, le=65535)
     """The loopback port of the Airflow that `claimwatch up` starts."""
