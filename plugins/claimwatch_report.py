@@ -45,7 +45,7 @@ def page_html(page: str, top: int) -> str:
     from claimwatch.reporting.report import report_html
     from claimwatch.settings import load_settings
 
-    settings = load_settings()
+    settings = load_settings(debug=False)  # Airflow would keep whole errors, and their values, in its logs
     with drawing, warehouse(warehouse_url(settings), settings) as db:
         links = {name.capitalize(): name for name in PAGES}
         return report_html(db, [page.capitalize()], with_ids=True, top=top, links=links)

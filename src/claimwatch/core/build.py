@@ -53,7 +53,7 @@ def _build_plan(db: Connection, source: Source, bench: plan.Workbench, change: p
     if not change or change.line_files:
         _add_versions(db, source, "claim", bench.clear_claims(change))
         if not change:  # after a night's change, autovacuum keeps the statistics
-            execute(db, "analyze core.claim_plan, core.member")
+            execute(db, "analyze core.member, core.claim_plan")  # locked in the order that other builds take
         bench.remember_claims()
 
 
