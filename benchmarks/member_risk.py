@@ -61,9 +61,8 @@ def days_held_out(examples: hospital_days.DatedExamples, settings: Settings) -> 
     )
     predicted = pd.DataFrame(np.nan, examples.features.index, ["model", "constant"])
     for own in (fold == number for number in range(FOLDS)):
-        parts = ("features", "outcome", "member", "predicted_on", "closes_on")
         # Levelling carries a model on to the next year, so it has no part within the training year.
-        others = replace(examples, **{name: getattr(examples, name)[~own] for name in parts}, year_on=pd.DataFrame())
+        others = replace(examples.take(~own), year_on=pd.DataFrame())
         predicted.loc[own, "model"] = np.log1p(
             hospital_days.fit(others, settings).fitted.predict(examples.features[own])
         )

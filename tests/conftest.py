@@ -1,5 +1,6 @@
 import os
 import shutil
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -55,6 +56,24 @@ def new_site(postgres, tmp_path_factory):
         name = f"site_{next(numbers)}"
         run_as_admin(postgres.url("postgres"), f"create database {name} template migrated")
         return Site(postgres.url(name), tmp_path_factory.mktemp(name), overrides)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def copy_of(postgres, tmp_path_factory):
+    """Makes a site with a copy of another's warehouse, which saves training again."""
+    numbers = count()
+
+    def make(site, own_inbox=False):
+        name = f"copy_{next(numbers)}"
+        run_as_admin(postgres.url("postgres"), f"create database {name} template {site.url.rpartition('/')[2]}")
+        other = replace(
+            site, url=postgres.url(name), folder=tmp_path_factory.mktemp(name) if own_inbox else site.folder
+        )
+        if own_inbox:
+            shutil.copytree(site.inbox, other.inbox)
+        return other
 
     return make
 

@@ -12,7 +12,7 @@ select
         when claim.claim_type != 'inpatient' or claim.discharged_to = 'still in hospital' then 0
         else greatest(claim.to_date - claim.from_date, 1)
     end as nights,
-    coalesce(claim.is_emergency, claim.admission_type = 'emergency' or claim.services like '%9928_%', false)
+    coalesce(claim.is_emergency, claim.admission_type = 'emergency' or core.has_emergency_visit(claim.services), false)
         as is_emergency,
     coalesce(hashtext(claim.provider_id), 0) as provider,
     concat_ws(' ', claim.principal_diagnosis, claim.diagnoses) as diagnoses

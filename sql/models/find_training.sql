@@ -1,6 +1,5 @@
 -- What came of training on these inputs, preferring a success, then the record for this very date.
 select
-    training.dated_on,
     training.model_id,
     training.has_failed,
     training.message

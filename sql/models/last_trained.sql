@@ -1,7 +1,5 @@
 -- The newest model dated on or before a day, or the newest date by then of one given model.
 select
-    source,
-    scorer,
     model_id,
     dated_on
 from models.training

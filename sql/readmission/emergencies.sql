@@ -8,5 +8,5 @@ select
 from core.claim
 where
     source = :source and known_on <= :as_of and from_date >= :since
-    and coalesce(is_emergency, services like '%9928%' and services ~ '\m9928[1-5]\M')
+    and coalesce(is_emergency, core.has_emergency_visit(services))
     and member_id = any(:members);

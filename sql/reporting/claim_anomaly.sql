@@ -80,68 +80,42 @@ inner join scores.first_flag as flag
     on (claim.source, claim.claim_id, claim.claim_version) = (flag.source, flag.claim_id, flag.claim_version)
 where claim.is_flagged and claim.decision is null and flag.flagged_on > claim.as_of - 7;
 
-comment on view reporting.claim_anomaly is
-'One row for each live claim, with how much it stands out and why. A flag is a lead, not a finding.';
 comment on view reporting.claim_anomaly_history is 'The rows of claim_anomaly for every published date.';
 comment on view reporting.claim_new_flag is
 'The rows of claim_anomaly that were newly flagged in the seven days to as_of and have no decision.';
 
-comment on column reporting.claim_anomaly.source is
-'The family of files that the claim came from.';
-comment on column reporting.claim_anomaly.claim_id is
-'The claim''s id in its source.';
-comment on column reporting.claim_anomaly.member_id is
-'The member''s id in the source; empty in cms_bsa.';
-comment on column reporting.claim_anomaly.provider_id is
-'The facility or biller; empty in cms_bsa.';
-comment on column reporting.claim_anomaly.as_of is
-'The date of the run.';
-comment on column reporting.claim_anomaly.model_id is
-'The model that gave the score; see reporting.model.';
-comment on column reporting.claim_anomaly.score is
-'How much the claim stands out in its type: 2 is one claim in 100, 3 one in 1,000.';
-comment on column reporting.claim_anomaly.rank is
-'1 is the highest score in the source. Ties go by claim id.';
-comment on column reporting.claim_anomaly.is_flagged is
-'Above the flag percentile for its type, or a duplicate, or a service after death.';
-comment on column reporting.claim_anomaly.reasons is
-'What stands out and which rules it breaks, separated by semicolons.';
-comment on column reporting.claim_anomaly.claim_type is
-'Inpatient, outpatient or professional.';
-comment on column reporting.claim_anomaly.service_date is
-'The first day of service, if the claim has one.';
-comment on column reporting.claim_anomaly.paid_amount is
-'What was paid, in dollars.';
-comment on column reporting.claim_anomaly.expected_amount is
-'The usual payment for such a claim; under the baseline, the median payment.';
-comment on column reporting.claim_anomaly.excess_amount is
-'Dollars at stake: paid above expected, or all of a duplicate or a claim after death.';
-comment on column reporting.claim_anomaly.first_flagged_on is
-'The first published date on which the claim was flagged; empty if it is not now.';
-comment on column reporting.claim_anomaly.percentile is
-'The score as a percentile of the training claims of its type.';
-comment on column reporting.claim_anomaly.payment_percentile is
-'The percentile of how far the payment exceeds the expected one.';
-comment on column reporting.claim_anomaly.stay_percentile is
-'The percentile of how far an inpatient stay exceeds the expected one.';
-comment on column reporting.claim_anomaly.units_percentile is
-'The percentile of how far the units exceed the expected ones.';
-comment on column reporting.claim_anomaly.coding_percentile is
-'The percentile of how badly the codes, sex and age fit each other.';
-comment on column reporting.claim_anomaly.expectation_percentile is
-'The percentile of those four checks together, if that detector ran.';
-comment on column reporting.claim_anomaly.pca_mahalanobis_percentile is
-'The percentile of the Mahalanobis distance, if that detector ran.';
-comment on column reporting.claim_anomaly.knn_distance_percentile is
-'The percentile of the distance to the k-th neighbour, if that detector ran.';
-comment on column reporting.claim_anomaly.knn_density_percentile is
-'The percentile of the mean distance to k neighbours, if that detector ran.';
-comment on column reporting.claim_anomaly.lof_percentile is
-'The percentile of the local outlier factor, if that detector ran.';
-comment on column reporting.claim_anomaly.ensemble_percentile is
-'The percentile of the outlier ensemble, if that detector ran.';
-comment on column reporting.claim_anomaly.claim_version is
-'A number that changes whenever the claim''s content does.';
+select scores.describe(
+    'reporting.claim_anomaly',
+    'One row for each live claim, with how much it stands out and why. A flag is a lead, not a finding.',
+    'source', 'The family of files that the claim came from.',
+    'claim_id', 'The claim''s id in its source.',
+    'member_id', 'The member''s id in the source; empty in cms_bsa.',
+    'provider_id', 'The facility or biller; empty in cms_bsa.',
+    'as_of', 'The date of the run.',
+    'model_id', 'The model that gave the score; see reporting.model.',
+    'score', 'How much the claim stands out in its type: 2 is one claim in 100, 3 one in 1,000.',
+    'rank', '1 is the highest score in the source. Ties go by claim id.',
+    'is_flagged', 'Above the flag percentile for its type, or a duplicate, or a service after death.',
+    'reasons', 'What stands out and which rules it breaks, separated by semicolons.',
+    'claim_type', 'Inpatient, outpatient or professional.',
+    'service_date', 'The first day of service, if the claim has one.',
+    'paid_amount', 'What was paid, in dollars.',
+    'expected_amount', 'The usual payment for such a claim; under the baseline, the median payment.',
+    'excess_amount', 'Dollars at stake: paid above expected, or all of a duplicate or a claim after death.',
+    'first_flagged_on', 'The first published date on which the claim was flagged; empty if it is not now.',
+    'percentile', 'The score as a percentile of the training claims of its type.',
+    'payment_percentile', 'The percentile of how far the payment exceeds the expected one.',
+    'stay_percentile', 'The percentile of how far an inpatient stay exceeds the expected one.',
+    'units_percentile', 'The percentile of how far the units exceed the expected ones.',
+    'coding_percentile', 'The percentile of how badly the codes, sex and age fit each other.',
+    'expectation_percentile', 'The percentile of those four checks together, if that detector ran.',
+    'pca_mahalanobis_percentile', 'The percentile of the Mahalanobis distance, if that detector ran.',
+    'knn_distance_percentile', 'The percentile of the distance to the k-th neighbour, if that detector ran.',
+    'knn_density_percentile', 'The percentile of the mean distance to k neighbours, if that detector ran.',
+    'lof_percentile', 'The percentile of the local outlier factor, if that detector ran.',
+    'ensemble_percentile', 'The percentile of the outlier ensemble, if that detector ran.',
+    'claim_version', 'A number that changes whenever the claim''s content does.'
+);
 select scores.describe_decisions('reporting.claim_anomaly');
 select scores.describe_like('reporting.claim_anomaly_history', 'reporting.claim_anomaly');
 select scores.describe_like('reporting.claim_new_flag', 'reporting.claim_anomaly');

@@ -50,18 +50,18 @@ left join lateral (
     limit 1
 ) as newest on true;
 
-comment on view reporting.freshness is 'One row for each source: how fresh its scores are, and what is stopping it.';
-comment on column reporting.freshness.source is 'The family of files, such as claims or cms_synpuf.';
-comment on column reporting.freshness.as_of is 'The newest date that is published.';
-comment on column reporting.freshness.data_date is
-'The as-of date, or the last date of service known by then if that is earlier. Null without a calendar.';
-comment on column reporting.freshness.published_at is 'When that date was published.';
-comment on column reporting.freshness.last_delivery is 'The date of the newest delivery folder with a loaded file.';
-comment on column reporting.freshness.blocked_files is 'How many files must be mended or removed.';
-comment on column reporting.freshness.quiet_days is 'Days from the arrival of the newest file until today.';
-comment on column reporting.freshness.stale_after_days is
-'The quiet days that the settings allow. Null when there is no limit.';
-comment on column reporting.freshness.is_stale is 'Whether the source has been quiet for longer than that.';
-comment on column reporting.freshness.problem is 'Why the newest run did not publish. Null when it did.';
-comment on column reporting.freshness.is_synthetic is
-'Whether the members of the source are made up, so that no figure describes real patients.';
+select scores.describe(
+    'reporting.freshness', 'One row for each source: how fresh its scores are, and what is stopping it.',
+    'source', 'The family of files, such as claims or cms_synpuf.',
+    'as_of', 'The newest date that is published.',
+    'data_date',
+    'The as-of date, or the last date of service known by then if that is earlier. Null without a calendar.',
+    'published_at', 'When that date was published.',
+    'last_delivery', 'The date of the newest delivery folder with a loaded file.',
+    'blocked_files', 'How many files must be mended or removed.',
+    'quiet_days', 'Days from the arrival of the newest file until today.',
+    'stale_after_days', 'The quiet days that the settings allow. Null when there is no limit.',
+    'is_stale', 'Whether the source has been quiet for longer than that.',
+    'problem', 'Why the newest run did not publish. Null when it did.',
+    'is_synthetic', 'Whether the members of the source are made up, so that no figure describes real patients.'
+);

@@ -45,26 +45,26 @@ select
 from ledger.file as file
 left join published on file.file_id = published.file_id;
 
-comment on view reporting.load_audit is
-'One row for each version of each inbox file, with what became of its rows and dollars.';
-comment on column reporting.load_audit.source is 'The family of files that it belongs to.';
-comment on column reporting.load_audit.file is 'Its path under the source''s folder, and its name inside any archive.';
-comment on column reporting.load_audit.delivered_on is 'The date of its delivery folder; empty for history.';
-comment on column reporting.load_audit.status is
-'Loaded, blocked, skipped as a copy, ignored, superseded by a later version, withdrawn, or removed before it loaded.';
-comment on column reporting.load_audit.rows_read is 'Rows loaded plus rows rejected.';
-comment on column reporting.load_audit.rows_loaded is 'Rows that were stored.';
-comment on column reporting.load_audit.rows_rejected is 'Bad rows, and the other lines of their claims.';
-comment on column reporting.load_audit.rows_skipped is 'Notes of a category that is not stored; not counted as read.';
-comment on column reporting.load_audit.dollars_read is 'Dollars loaded plus dollars rejected; only for claim files.';
-comment on column reporting.load_audit.dollars_loaded is 'The amounts paid on the loaded rows.';
-comment on column reporting.load_audit.dollars_rejected is 'The amounts paid on rejected rows, where readable.';
-comment on column reporting.load_audit.claims_published is
-'Claims whose version on the newest published date came from this file.';
-comment on column reporting.load_audit.dollars_published is
-'The amounts paid on those claims. Over a source''s files it adds up to paid_amount in claim_anomaly.';
-comment on column reporting.load_audit.dollars_not_live is
-'Dollars loaded less dollars published: replaced, voided, repeated, not yet known, or counted under another file.';
-comment on column reporting.load_audit.message is 'Why it was blocked, skipped or ignored, or why rows were rejected.';
-comment on column reporting.load_audit.file_id is 'Identifies this version of the file, as in ledger.rejected_row.';
-comment on column reporting.load_audit.recorded_at is 'When it was read.';
+select scores.describe(
+    'reporting.load_audit', 'One row for each version of each inbox file, with what became of its rows and dollars.',
+    'source', 'The family of files that it belongs to.',
+    'file', 'Its path under the source''s folder, and its name inside any archive.',
+    'delivered_on', 'The date of its delivery folder; empty for history.',
+    'status',
+    'Loaded, blocked, skipped as a copy, ignored, superseded by a later version, withdrawn, or removed before it loaded.',
+    'rows_read', 'Rows loaded plus rows rejected.',
+    'rows_loaded', 'Rows that were stored.',
+    'rows_rejected', 'Bad rows, and the other lines of their claims.',
+    'rows_skipped', 'Notes of a category that is not stored; not counted as read.',
+    'dollars_read', 'Dollars loaded plus dollars rejected; only for claim files.',
+    'dollars_loaded', 'The amounts paid on the loaded rows.',
+    'dollars_rejected', 'The amounts paid on rejected rows, where readable.',
+    'claims_published', 'Claims whose version on the newest published date came from this file.',
+    'dollars_published',
+    'The amounts paid on those claims. Over a source''s files it adds up to paid_amount in claim_anomaly.',
+    'dollars_not_live',
+    'Dollars loaded less dollars published: replaced, voided, repeated, not yet known, or counted under another file.',
+    'message', 'Why it was blocked, skipped or ignored, or why rows were rejected.',
+    'file_id', 'Identifies this version of the file, as in ledger.rejected_row.',
+    'recorded_at', 'When it was read.'
+);

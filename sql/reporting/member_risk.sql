@@ -54,34 +54,23 @@ left join scores.decision as decision
     on (edition.source, 'member', risk.member_id) = (decision.source, decision.subject, decision.subject_id)
 where not edition.is_superseded;
 
-comment on view reporting.member_risk is
-'One row for each living, enrolled member and scorer, on the newest published date.';
-comment on column reporting.member_risk.source is
-'The family of files that the member comes from.';
-comment on column reporting.member_risk.scorer is
-'The question: hospital_days or heart_attack.';
-comment on column reporting.member_risk.member_id is
-'The member, as the source names them. In claims, the person_id.';
-comment on column reporting.member_risk.plan_member_id is
-'The plan''s own member_id, where the source has one.';
-comment on column reporting.member_risk.as_of is
-'The date of the run, even where the score was reused.';
-comment on column reporting.member_risk.model_id is
-'The model that gave the score; see reporting.model.';
-comment on column reporting.member_risk.score is
-'Predicted days in hospital in the next 12 months, or the probability of a heart attack in the next 3.';
-comment on column reporting.member_risk.rank is
-'1 is the highest score within the source and scorer. Ties go by member_id. Empty with no score.';
-comment on column reporting.member_risk.tier is
-'high (top 5%), medium (next 15%) or low; unknown, with no score, under three months of enrolment.';
-comment on column reporting.member_risk.reasons is
-'What moved the score most, with its direction; or why there is no score.';
-comment on column reporting.member_risk.score_change is
-'The score less what the same model makes of the member as known a month before. Empty if too new.';
-comment on column reporting.member_risk.admission_probability is
-'For hospital_days, the probability of any day in hospital in the next 12 months.';
-comment on column reporting.member_risk.scored_through is
-'The last day of the history behind the score. Empty where the source has no dates.';
+select scores.describe(
+    'reporting.member_risk', 'One row for each living, enrolled member and scorer, on the newest published date.',
+    'source', 'The family of files that the member comes from.',
+    'scorer', 'The question: hospital_days or heart_attack.',
+    'member_id', 'The member, as the source names them. In claims, the person_id.',
+    'plan_member_id', 'The plan''s own member_id, where the source has one.',
+    'as_of', 'The date of the run, even where the score was reused.',
+    'model_id', 'The model that gave the score; see reporting.model.',
+    'score', 'Predicted days in hospital in the next 12 months, or the probability of a heart attack in the next 3.',
+    'rank', '1 is the highest score within the source and scorer. Ties go by member_id. Empty with no score.',
+    'tier', 'high (top 5%), medium (next 15%) or low; unknown, with no score, under three months of enrolment.',
+    'reasons', 'What moved the score most, with its direction; or why there is no score.',
+    'score_change',
+    'The score less what the same model makes of the member as known a month before. Empty if too new.',
+    'admission_probability', 'For hospital_days, the probability of any day in hospital in the next 12 months.',
+    'scored_through', 'The last day of the history behind the score. Empty where the source has no dates.'
+);
 select scores.describe_decisions('reporting.member_risk');
 
 comment on view reporting.member_risk_history is

@@ -30,20 +30,21 @@ select
     model.source in (select synthetic.source from ledger.synthetic_source as synthetic) as is_synthetic
 from models.model as model;
 
-comment on view reporting.model is 'One row for each fitted model.';
-comment on column reporting.model.source is 'The family of files, such as claims or cms_synpuf.';
-comment on column reporting.model.scorer is 'The question that is scored, such as readmission.';
-comment on column reporting.model.model_id is 'The model, as the score views name it.';
-comment on column reporting.model.dated_on is 'The first as-of date whose training gave this model.';
-comment on column reporting.model.candidate is 'The kind of model that won.';
-comment on column reporting.model.why is 'Why it won.';
-comment on column reporting.model.training_rows is 'How many examples it had.';
-comment on column reporting.model.training_events is 'How many of them had the outcome.';
-comment on column reporting.model.is_current is 'Whether the current views use it.';
-comment on column reporting.model.trained_at is 'When it was fitted.';
-comment on column reporting.model.is_pinned is 'Whether it is pinned now.';
-comment on column reporting.model.seed is 'The seed of its random choices.';
-comment on column reporting.model.claimwatch_version is 'The release that fitted it.';
-comment on column reporting.model.code_digest is 'A digest of the exact code that fitted it.';
-comment on column reporting.model.is_synthetic is
-'Whether the members of the source are made up, so that no figure describes real patients.';
+select scores.describe(
+    'reporting.model', 'One row for each fitted model.',
+    'source', 'The family of files, such as claims or cms_synpuf.',
+    'scorer', 'The question that is scored, such as readmission.',
+    'model_id', 'The model, as the score views name it.',
+    'dated_on', 'The first as-of date whose training gave this model.',
+    'candidate', 'The kind of model that won.',
+    'why', 'Why it won.',
+    'training_rows', 'How many examples it had.',
+    'training_events', 'How many of them had the outcome.',
+    'is_current', 'Whether the current views use it.',
+    'trained_at', 'When it was fitted.',
+    'is_pinned', 'Whether it is pinned now.',
+    'seed', 'The seed of its random choices.',
+    'claimwatch_version', 'The release that fitted it.',
+    'code_digest', 'A digest of the exact code that fitted it.',
+    'is_synthetic', 'Whether the members of the source are made up, so that no figure describes real patients.'
+);

@@ -15,8 +15,10 @@ from (
 ) as fitted
 inner join ledger.file as file on file.file_id = any(fitted.file_ids);
 
-comment on view reporting.model_file is 'One row for each file that a model could draw on when it was fitted.';
-comment on column reporting.model_file.model_id is 'The model, as the score views name it.';
-comment on column reporting.model_file.file is 'Its path in the inbox.';
-comment on column reporting.model_file.delivered_on is 'The date of its delivery folder. Null for history.';
-comment on column reporting.model_file.sha256 is 'The SHA-256 of its unpacked bytes.';
+select scores.describe(
+    'reporting.model_file', 'One row for each file that a model could draw on when it was fitted.',
+    'model_id', 'The model, as the score views name it.',
+    'file', 'Its path in the inbox.',
+    'delivered_on', 'The date of its delivery folder. Null for history.',
+    'sha256', 'The SHA-256 of its unpacked bytes.'
+);

@@ -13,15 +13,14 @@ from models.model as model
 cross join lateral jsonb_each(model.card -> 'metrics') as candidate
 cross join lateral jsonb_each_text(candidate.value) as metric;
 
-comment on view reporting.model_metric is
-'One row for each held-out figure of each candidate that competed for a model.';
-comment on column reporting.model_metric.source is 'The family of files, such as claims or cms_synpuf.';
-comment on column reporting.model_metric.scorer is 'The question that is scored, such as readmission.';
-comment on column reporting.model_metric.model_id is 'The model, as the score views name it.';
-comment on column reporting.model_metric.candidate is
-'The kind of model that was measured; the baseline is one of them.';
-comment on column reporting.model_metric.is_chosen is 'Whether this candidate became the model.';
-comment on column reporting.model_metric.metric is 'What was measured.';
-comment on column reporting.model_metric.value is 'The figure. Null where it could not be measured.';
-comment on column reporting.model_metric.is_synthetic is
-'Whether the members of the source are made up, so that no figure describes real patients.';
+select scores.describe(
+    'reporting.model_metric', 'One row for each held-out figure of each candidate that competed for a model.',
+    'source', 'The family of files, such as claims or cms_synpuf.',
+    'scorer', 'The question that is scored, such as readmission.',
+    'model_id', 'The model, as the score views name it.',
+    'candidate', 'The kind of model that was measured; the baseline is one of them.',
+    'is_chosen', 'Whether this candidate became the model.',
+    'metric', 'What was measured.',
+    'value', 'The figure. Null where it could not be measured.',
+    'is_synthetic', 'Whether the members of the source are made up, so that no figure describes real patients.'
+);

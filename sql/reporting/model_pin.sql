@@ -11,12 +11,14 @@ select
     recorded_at
 from models.pin;
 
-comment on view reporting.model_pin is 'One row for each pin and unpin of a model.';
-comment on column reporting.model_pin.source is 'The family of files, such as claims or cms_synpuf.';
-comment on column reporting.model_pin.scorer is 'The question that is scored, such as readmission.';
-comment on column reporting.model_pin.effective_on is 'The first as-of date that it governs.';
-comment on column reporting.model_pin.action is 'pin or unpin.';
-comment on column reporting.model_pin.model_id is 'The pinned model. Null for an unpin.';
-comment on column reporting.model_pin.who is 'Who decided.';
-comment on column reporting.model_pin.why is 'Their reason.';
-comment on column reporting.model_pin.recorded_at is 'When it was recorded.';
+select scores.describe(
+    'reporting.model_pin', 'One row for each pin and unpin of a model.',
+    'source', 'The family of files, such as claims or cms_synpuf.',
+    'scorer', 'The question that is scored, such as readmission.',
+    'effective_on', 'The first as-of date that it governs.',
+    'action', 'pin or unpin.',
+    'model_id', 'The pinned model. Null for an unpin.',
+    'who', 'Who decided.',
+    'why', 'Their reason.',
+    'recorded_at', 'When it was recorded.'
+);

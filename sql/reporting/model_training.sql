@@ -10,13 +10,13 @@ select
     recorded_at
 from models.training;
 
-comment on view reporting.model_training is
-'One row for each time that a model was sought for a date and a set of files.';
-comment on column reporting.model_training.source is 'The family of files, such as claims or cms_synpuf.';
-comment on column reporting.model_training.scorer is 'The question that is scored, such as readmission.';
-comment on column reporting.model_training.dated_on is 'The as-of date of the training.';
-comment on column reporting.model_training.outcome is 'trained, too little data or failed.';
-comment on column reporting.model_training.model_id is
-'The model that came of it. Unchanged training rows give the same one.';
-comment on column reporting.model_training.message is 'Why there is no model.';
-comment on column reporting.model_training.recorded_at is 'When the training ended.';
+select scores.describe(
+    'reporting.model_training', 'One row for each time that a model was sought for a date and a set of files.',
+    'source', 'The family of files, such as claims or cms_synpuf.',
+    'scorer', 'The question that is scored, such as readmission.',
+    'dated_on', 'The as-of date of the training.',
+    'outcome', 'trained, too little data or failed.',
+    'model_id', 'The model that came of it. Unchanged training rows give the same one.',
+    'message', 'Why there is no model.',
+    'recorded_at', 'When the training ended.'
+);

@@ -22,14 +22,15 @@ from scores.publication as publication
 inner join scores.draft as draft on publication.draft_id = draft.draft_id
 cross join lateral jsonb_each_text(draft.notes) as note;
 
-comment on view reporting.publication is 'One row for each scorer of each time that a date was published.';
-comment on column reporting.publication.publication_id is 'Names the publication. Later ones have higher numbers.';
-comment on column reporting.publication.source is 'The family of files, such as claims or cms_synpuf.';
-comment on column reporting.publication.as_of is 'The date that was published.';
-comment on column reporting.publication.scorer is 'The question that is scored, such as readmission.';
-comment on column reporting.publication.model_id is
-'The model that gave the scores. Null when the scorer published nothing.';
-comment on column reporting.publication.note is 'Which model was used and why, or why there was none.';
-comment on column reporting.publication.is_current is 'Whether the current views show this publication.';
-comment on column reporting.publication.is_superseded is 'Whether the date was later published anew.';
-comment on column reporting.publication.published_at is 'When readers first saw it.';
+select scores.describe(
+    'reporting.publication', 'One row for each scorer of each time that a date was published.',
+    'publication_id', 'Names the publication. Later ones have higher numbers.',
+    'source', 'The family of files, such as claims or cms_synpuf.',
+    'as_of', 'The date that was published.',
+    'scorer', 'The question that is scored, such as readmission.',
+    'model_id', 'The model that gave the scores. Null when the scorer published nothing.',
+    'note', 'Which model was used and why, or why there was none.',
+    'is_current', 'Whether the current views show this publication.',
+    'is_superseded', 'Whether the date was later published anew.',
+    'published_at', 'When readers first saw it.'
+);

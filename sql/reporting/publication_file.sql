@@ -13,11 +13,13 @@ inner join scores.draft as draft on publication.draft_id = draft.draft_id
 cross join lateral unnest(draft.file_ids) as seen (file_id)
 inner join ledger.file as file on seen.file_id = file.file_id;
 
-comment on view reporting.publication_file is 'One row for each file that a publication could draw on.';
-comment on column reporting.publication_file.publication_id is 'Names the publication. Later ones have higher numbers.';
-comment on column reporting.publication_file.source is 'The family of files, such as claims or cms_synpuf.';
-comment on column reporting.publication_file.as_of is 'The date that was published.';
-comment on column reporting.publication_file.is_superseded is 'Whether the date was later published anew.';
-comment on column reporting.publication_file.file is 'Its path in the inbox.';
-comment on column reporting.publication_file.delivered_on is 'The date of its delivery folder. Null for history.';
-comment on column reporting.publication_file.sha256 is 'The SHA-256 of its unpacked bytes.';
+select scores.describe(
+    'reporting.publication_file', 'One row for each file that a publication could draw on.',
+    'publication_id', 'Names the publication. Later ones have higher numbers.',
+    'source', 'The family of files, such as claims or cms_synpuf.',
+    'as_of', 'The date that was published.',
+    'is_superseded', 'Whether the date was later published anew.',
+    'file', 'Its path in the inbox.',
+    'delivered_on', 'The date of its delivery folder. Null for history.',
+    'sha256', 'The SHA-256 of its unpacked bytes.'
+);

@@ -64,38 +64,25 @@ left join scores.decision as decision
     on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'stay', risk.stay_id)
 where not edition.is_superseded;
 
-comment on view reporting.readmission_risk is
-'One row for each stay discharged in the last 30 days (in MIMIC, any stay) and not excluded, on the newest date.';
-comment on column reporting.readmission_risk.source is
-'The family of files that the stay comes from.';
-comment on column reporting.readmission_risk.stay_id is
-'The id of the stay''s first admission.';
-comment on column reporting.readmission_risk.member_id is
-'The member, as the source names them. In claims, the person_id.';
-comment on column reporting.readmission_risk.discharged_at is
-'When the stay ended.';
-comment on column reporting.readmission_risk.as_of is
-'The date of the run, even where the score was reused.';
-comment on column reporting.readmission_risk.model_id is
-'The model that gave the score; see reporting.model.';
-comment on column reporting.readmission_risk.score is
-'The probability of an unplanned return by day 30, from the day that the stay became known.';
-comment on column reporting.readmission_risk.rank is
-'1 is the highest score within the source. Ties go by stay_id.';
-comment on column reporting.readmission_risk.tier is
-'high (top 5%), medium (next 15%) or low.';
-comment on column reporting.readmission_risk.reasons is
-'The three things that moved the score most, each with its direction.';
-comment on column reporting.readmission_risk.plan_member_id is
-'The plan''s own member_id, where the source has one.';
-comment on column reporting.readmission_risk.is_flagged is
-'Whether the score reaches the threshold set for the team''s capacity or the target recall.';
-comment on column reporting.readmission_risk.days_left is
-'Days from the data date to the end of the 30. Empty where the source has no calendar.';
-comment on column reporting.readmission_risk.is_back is
-'Whether a next stay, planned or not, is already known to have begun within the 30 days.';
-comment on column reporting.readmission_risk.days_to_return is
-'Days from discharge to that next stay.';
+select scores.describe(
+    'reporting.readmission_risk',
+    'One row for each stay discharged in the last 30 days (in MIMIC, any stay) and not excluded, on the newest date.',
+    'source', 'The family of files that the stay comes from.',
+    'stay_id', 'The id of the stay''s first admission.',
+    'member_id', 'The member, as the source names them. In claims, the person_id.',
+    'discharged_at', 'When the stay ended.',
+    'as_of', 'The date of the run, even where the score was reused.',
+    'model_id', 'The model that gave the score; see reporting.model.',
+    'score', 'The probability of an unplanned return by day 30, from the day that the stay became known.',
+    'rank', '1 is the highest score within the source. Ties go by stay_id.',
+    'tier', 'high (top 5%), medium (next 15%) or low.',
+    'reasons', 'The three things that moved the score most, each with its direction.',
+    'plan_member_id', 'The plan''s own member_id, where the source has one.',
+    'is_flagged', 'Whether the score reaches the threshold set for the team''s capacity or the target recall.',
+    'days_left', 'Days from the data date to the end of the 30. Empty where the source has no calendar.',
+    'is_back', 'Whether a next stay, planned or not, is already known to have begun within the 30 days.',
+    'days_to_return', 'Days from discharge to that next stay.'
+);
 select scores.describe_decisions('reporting.readmission_risk');
 
 comment on view reporting.readmission_risk_history is 'The rows of readmission_risk on every published date.';

@@ -21,33 +21,22 @@ inner join scores.stay as stay
         edition.series_id = stay.series_id
         and scores.is_in(edition.edition_id, stay.added_in, stay.removed_in);
 
-comment on view reporting.stay is
-'One row for each stay, on the newest published date. Transfers and overlapping admissions make one stay.';
-comment on column reporting.stay.source is
-'The family of files that the stay comes from.';
-comment on column reporting.stay.stay_id is
-'The id of the stay''s first admission.';
-comment on column reporting.stay.member_id is
-'The member, as the source names them. In claims, the person_id.';
-comment on column reporting.stay.as_of is
-'The date of the run.';
-comment on column reporting.stay.admitted_at is
-'When the first admission began.';
-comment on column reporting.stay.discharged_at is
-'When the last admission ended. The 30 days run from here.';
-comment on column reporting.stay.admissions is
-'How many admissions were joined into the stay.';
-comment on column reporting.stay.exclusion is
-'Why it is not scored: ends in death, still in hospital, newborn, starts after death or ends before it starts.';
-comment on column reporting.stay.days_to_return is
-'Calendar days from discharge to the start of the next stay, if that is 30 or fewer.';
-comment on column reporting.stay.returned is
-'Whether the next stay began within 30 days of discharge. Empty while that is not known.';
-comment on column reporting.stay.readmitted is
-'Whether that first return was unplanned. Empty while that is not known.';
-comment on column reporting.stay.return_stay_id is
-'The stay that was the return.';
-comment on column reporting.stay.is_planned is
-'Whether this stay was planned, and so is no readmission of the one before.';
-comment on column reporting.stay.planned_rule is
-'What decided is_planned: CMS algorithm, admission type, or none, which means never planned.';
+select scores.describe(
+    'reporting.stay',
+    'One row for each stay, on the newest published date. Transfers and overlapping admissions make one stay.',
+    'source', 'The family of files that the stay comes from.',
+    'stay_id', 'The id of the stay''s first admission.',
+    'member_id', 'The member, as the source names them. In claims, the person_id.',
+    'as_of', 'The date of the run.',
+    'admitted_at', 'When the first admission began.',
+    'discharged_at', 'When the last admission ended. The 30 days run from here.',
+    'admissions', 'How many admissions were joined into the stay.',
+    'exclusion',
+    'Why it is not scored: ends in death, still in hospital, newborn, starts after death or ends before it starts.',
+    'days_to_return', 'Calendar days from discharge to the start of the next stay, if that is 30 or fewer.',
+    'returned', 'Whether the next stay began within 30 days of discharge. Empty while that is not known.',
+    'readmitted', 'Whether that first return was unplanned. Empty while that is not known.',
+    'return_stay_id', 'The stay that was the return.',
+    'is_planned', 'Whether this stay was planned, and so is no readmission of the one before.',
+    'planned_rule', 'What decided is_planned: CMS algorithm, admission type, or none, which means never planned.'
+);

@@ -1,4 +1,5 @@
--- What a run as of a date may see. Nothing reads core except through these functions, which Postgres inlines.
+-- What a run as of a date may see. Postgres inlines these functions. A query that needs every version reads the
+-- tables instead, and must itself leave out later known dates and hide later replacements.
 
 -- One row for each live claim, in its newest version known by the date.
 create or replace function core.claims(wanted text, as_of date) returns setof core.claim
@@ -31,6 +32,12 @@ language sql stable parallel safe as $$
         dated_on
     from core.member
     where source = wanted and known_on <= as_of
+$$;
+
+-- Whether a list of HCPCS codes has a visit to an emergency department. The first test only saves time.
+create or replace function core.has_emergency_visit(services text) returns boolean
+language sql immutable parallel safe as $$
+    select services like '%9928%' and services ~ '\m9928[1-5]\M'
 $$;
 
 -- A list of codes with their ICD revision put before each.

@@ -47,17 +47,3 @@ language sql immutable parallel safe as $$
         else 'low'
     end
 $$;
-
--- Gives a view's columns the descriptions that they have in the view that it repeats.
-create or replace function scores.describe_like(repeating regclass, original regclass) returns void
-language plpgsql as $$
-declare
-    described record;
-begin
-    for described in
-        select attname, col_description(attrelid, attnum) as words from pg_attribute where attrelid = original
-    loop
-        execute format('comment on column %s.%I is %L', repeating, described.attname, described.words);
-    end loop;
-end
-$$;

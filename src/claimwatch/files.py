@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkstemp
 
@@ -25,8 +25,7 @@ def saving(path: Path) -> Iterator[Path]:
         raise UsageError(f"{path} cannot be written: {error.strerror}.") from None
     finally:
         if partial:
-            with suppress(FileNotFoundError):
-                Path(partial).unlink()
+            Path(partial).unlink(missing_ok=True)
 
 
 def save_text(path: Path, text: str) -> Path:

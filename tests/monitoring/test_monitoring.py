@@ -7,7 +7,7 @@ from claimwatch.monitoring import volume
 from tests.pipeline.small_plan import FIRST, MEMBERS
 from tests.plan import admission, deliver, line, span
 from tests.published import rows_of
-from tests.reporting.small_worklists import copy_of, long_history
+from tests.reporting.small_worklists import long_history
 from tests.site import run_as_admin
 
 VIEWS = ("monthly_outcome", "monthly_calibration", "monthly_drift", "monthly_volume", "subgroup", "warning")
@@ -38,8 +38,8 @@ def january(new_site):
 
 
 @pytest.fixture(scope="module")
-def in_order(january, new_site):
-    site = copy_of(january, new_site)
+def in_order(january, copy_of):
+    site = copy_of(january, own_inbox=True)
     site.run("claims", JANUARY_LATER)
     site.run("claims", A_YEAR_ON)
     return site
@@ -82,8 +82,8 @@ def test_doubled_costs_are_warned_of_and_empty_months_are_low(in_order):
     assert in_order.value("select min(month) from reporting.monthly_volume where is_low") == date(2024, 1, 1)
 
 
-def test_the_order_of_runs_does_not_matter_and_a_rerun_writes_nothing(january, in_order, new_site):
-    site = copy_of(january, new_site)
+def test_the_order_of_runs_does_not_matter_and_a_rerun_writes_nothing(january, in_order, copy_of):
+    site = copy_of(january, own_inbox=True)
     site.run("claims", A_YEAR_ON)
     site.run("claims", JANUARY_LATER)
     for view in VIEWS:
@@ -93,8 +93,8 @@ def test_the_order_of_runs_does_not_matter_and_a_rerun_writes_nothing(january, i
     assert site.row_versions() == before
 
 
-def test_a_date_published_anew_is_still_judged_by_its_first_scores(in_order, new_site):
-    site = copy_of(in_order, new_site)
+def test_a_date_published_anew_is_still_judged_by_its_first_scores(in_order, copy_of):
+    site = copy_of(in_order, own_inbox=True)
     december = "select scorer, scored, expected from reporting.monthly_outcome where month = '2023-12-01' order by 1"
     before = site.rows(december)
     deliver(site, FIRST, [admission("FORGOTTEN", "Z1", "2023-12-28", "2023-12-30")], [span("Z1")], suffix="_late")
@@ -102,8 +102,8 @@ def test_a_date_published_anew_is_still_judged_by_its_first_scores(in_order, new
     assert site.rows(december) == before
 
 
-def test_a_failure_is_a_warning_until_a_later_run_succeeds(january, new_site, monkeypatch):
-    site = copy_of(january, new_site)
+def test_a_failure_is_a_warning_until_a_later_run_succeeds(january, copy_of, monkeypatch):
+    site = copy_of(january, own_inbox=True)
     site.overrides = {"debug": False}
     run_as_admin(site.url, "delete from scores.monitored where subject = 'volume'")
     failures = "select message from reporting.warning where kind = 'failure'"

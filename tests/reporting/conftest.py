@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reporting.small_worklists import copy_of, publish_small_plan
+from tests.reporting.small_worklists import publish_small_plan
 
 
 @pytest.fixture(scope="package")
@@ -10,5 +10,5 @@ def published(new_site):
 
 
 @pytest.fixture
-def plan(published, new_site):
-    return copy_of(published, new_site)
+def plan(published, copy_of):
+    return copy_of(published, own_inbox=True)

@@ -1,11 +1,9 @@
 """A plan with a little of everything on its worklists, and text that a page or a spreadsheet might run."""
 
-import shutil
 from datetime import date
 
 from tests.pipeline.small_plan import FIRST, first_delivery, stays
 from tests.plan import admission, deliver, line
-from tests.site import run_as_admin
 
 LONG_ID = "00196201177000368123"
 FORMULA = "=1+1"
@@ -30,13 +28,3 @@ def publish_small_plan(site):
     deliver(site, FIRST, odd, suffix="_odd")
     site.run("claims", FIRST)
     return site
-
-
-def copy_of(site, new_site):
-    """Another site with the same warehouse and inbox, which saves training again."""
-    other = new_site()
-    server, _, name = other.url.rpartition("/")
-    template = site.url.rpartition("/")[2]
-    run_as_admin(f"{server}/postgres", f"drop database {name} (force)", f"create database {name} template {template}")
-    shutil.copytree(site.inbox, other.inbox)
-    return other

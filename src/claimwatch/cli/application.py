@@ -34,10 +34,11 @@ AsOf = Annotated[
         help="See what was known by this day [default: today].",
     ),
 ]
+Inbox = Annotated[str | None, typer.Option(metavar="DIR", help="A folder or an fsspec URL.")]
 SourceName = Annotated[str | None, typer.Option("--source", help="Only this source.")]
 
 
-def command(group: typer.Typer = app, name: str | None = None) -> Callable[[Callable[..., None]], Any]:
+def command(group: typer.Typer = app, name: str | None = None, **options: Any) -> Callable[[Callable[..., None]], Any]:
     """Register a command that logs progress to standard error and ends on one line if it fails."""
 
     def register(function: Callable[..., None]) -> Any:
@@ -54,7 +55,7 @@ def command(group: typer.Typer = app, name: str | None = None) -> Callable[[Call
                 typer.echo(f"Error: {error}", err=True)
                 raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
 
-        return group.command(name)(guarded)
+        return group.command(name, **options)(guarded)
 
     return register
 

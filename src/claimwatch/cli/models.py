@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from claimwatch.cli.application import AsOf, SourceName, app, command, opened
+from claimwatch.cli.each_source import for_each_source, interruptible, is_synthetic, show_notes
 from claimwatch.cli.layout import show_query, show_table
-from claimwatch.cli.running import for_each_source, interruptible, is_synthetic, show_notes
 from claimwatch.errors import ClaimwatchError, UsageError
 
 if TYPE_CHECKING:

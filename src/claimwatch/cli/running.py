@@ -1,22 +1,18 @@
 """`claimwatch run` and `claimwatch withdraw`."""
 
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimwatch.cli.application import AsOf, SourceName, command, opened
-from claimwatch.errors import ClaimwatchError, UsageError, without_values
+from claimwatch.cli.application import AsOf, Inbox, SourceName, command, opened
+from claimwatch.cli.each_source import for_each_source, interruptible, is_synthetic, show_notes
+from claimwatch.errors import ClaimwatchError, without_values
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from claimwatch.settings import Settings
-
-Inbox = Annotated[str | None, typer.Option(metavar="DIR", help="A folder or an fsspec URL.")]
 
 
 @command()
@@ -58,41 +54,6 @@ def run_sources(settings: "Settings", names: list[str], as_of: date) -> None:
         names = [name for name in pipeline.sources_with_files(db, settings) if name in names]
     if failed := for_each_source(settings, names, run_source):
         raise ClaimwatchError(f"Not published: {', '.join(failed)}. Their last good scores stay in the views.")
-
-
-def for_each_source(settings: "Settings", names: list[str], work: Callable[["Connection", str], None]) -> list[str]:
-    """Do the work for each source on a connection of its own, and return those for which it failed."""
-    failed = []
-    for name in names:
-        try:
-            with opened(settings) as db:
-                work(db, name)
-        except UsageError:
-            raise
-        except ClaimwatchError as error:
-            typer.echo(f"{name}: {error}", err=True)
-            failed.append(name)
-    return failed
-
-
-@contextmanager
-def interruptible() -> Iterator[None]:
-    """Let Ctrl-C end the process at once; Python would first wait for the running query. No step is left half done."""
-    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-def is_synthetic(db: "Connection", name: str) -> bool:
-    from claimwatch.warehouse.statements import execute
-
-    return bool(execute(db, "select true from ledger.synthetic_source where source = :name", name=name).scalar())
-
-
-def show_notes(heading: str, notes: dict[str, str]) -> None:
-    typer.echo("\n".join([heading, *(f"  {scorer}: {note}" for scorer, note in notes.items())]))
 
 
 @command()

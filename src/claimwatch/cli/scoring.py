@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from claimwatch.cli.application import AsOf, command, opened
-from claimwatch.errors import ClaimwatchError, UsageError
+from claimwatch.errors import UsageError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,9 +27,8 @@ def score(
     from claimwatch import pipeline
     from claimwatch.clock import as_of_date
     from claimwatch.ingest.trial import sources_at
-    from claimwatch.pipeline.training import models_in_force, refitting
+    from claimwatch.pipeline.prepayment import score_files
     from claimwatch.scorers import SOURCES
-    from claimwatch.scorers.claim_anomaly.trial import score_files
     from claimwatch.settings import load_settings
     from claimwatch.sources import declared
 
@@ -41,14 +40,7 @@ def score(
     if others or name not in possible:
         raise UsageError(f"Give claims of one source: {', '.join(possible)}. Name it with --source.")
     with opened(settings) as db, pipeline.loaded(db, settings, name, day) as snapshot:
-
-        def scored() -> "pd.DataFrame":
-            models, notes = models_in_force(snapshot)
-            if "claim_anomaly" not in models:
-                raise ClaimwatchError(f"{name} has no claim model as of {day} ({notes['claim_anomaly']}).")
-            return score_files(snapshot, models["claim_anomaly"], files, components=components)
-
-        rows = refitting(db, scored)
+        rows = score_files(snapshot, files, components=components)
     _write(rows, out)
     typer.echo(f"{len(rows):,} claims scored, {rows['is_flagged'].sum():,} flagged.", err=True)
 

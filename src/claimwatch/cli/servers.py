@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from claimwatch.cli.application import app, command, opened
-from claimwatch.cli.running import Inbox
+from claimwatch.cli.application import Inbox, command, opened
 from claimwatch.errors import UsageError
 
 
@@ -44,6 +43,8 @@ def down() -> None:
     typer.echo("Postgres stopped." if LocalPostgres(settings.home).stop() else "Postgres was not running.")
 
 
+# Every option, --help included, is Airflow's.
+@command(context_settings={"ignore_unknown_options": True, "help_option_names": []})
 def airflow(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     """Run Airflow's own command line against the local Airflow."""
     from claimwatch.services.airflow import LocalAirflow
@@ -54,8 +55,3 @@ def airflow(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> 
     if not local.url():
         raise UsageError("The local Airflow is not running. Start it with `claimwatch up`.")
     os.execve(AIRFLOW[0], [*AIRFLOW, *(arguments or ["--help"])], local.environment())
-
-
-command()(airflow)
-# Every option, --help included, is Airflow's.
-app.registered_commands[-1].context_settings = {"ignore_unknown_options": True, "help_option_names": []}

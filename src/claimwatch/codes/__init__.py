@@ -1,14 +1,14 @@
 """What clinical codes mean. A code is its ICD revision and its text without the dot: 9:41001, 10:I214."""
 
 from claimwatch.codes.chapters import chapter, procedure_group
-from claimwatch.codes.charlson import CHARLSON_WEIGHTS, MILDER_FORM, charlson_conditions
+from claimwatch.codes.charlson import CHARLSON_WEIGHTS, charlson_conditions, charlson_index
 from claimwatch.codes.tables import clinical_words, describe, describe_procedure, diagnosis_group
 
 __all__ = [
     "CHARLSON_WEIGHTS",
-    "MILDER_FORM",
     "chapter",
     "charlson_conditions",
+    "charlson_index",
     "clinical_words",
     "describe",
     "describe_procedure",

@@ -1,6 +1,8 @@
 """The 17 Charlson conditions, coded as in Quan and others (Medical Care, 2005), with Charlson's own weights."""
 
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from claimwatch.codes.chapters import is_among
 
@@ -78,3 +80,9 @@ def charlson_conditions(code: str) -> tuple[str, ...]:
     """A few codes have two, as hypertensive heart and kidney disease does."""
     names = [name for name, _, icd9, icd10 in CONDITIONS if is_among(code, icd9, icd10)]
     return tuple(name for name in names if name not in map(MILDER_FORM.get, names))
+
+
+def charlson_index(has: Mapping[str, Any]) -> Any:
+    """From an array of flags for each condition."""
+    counted = dict(has) | {milder: has[milder] & ~has[graver] for graver, milder in MILDER_FORM.items()}
+    return sum(counted[name] * weight for name, weight in CHARLSON_WEIGHTS.items())

@@ -109,6 +109,12 @@ def days_between(earlier: pd.Series, later: pd.Series) -> pd.Series:
     return (later.dt.normalize() - earlier.dt.normalize()).dt.days
 
 
+def years_between(earlier: pd.Series, later: pd.Series) -> pd.Series:
+    """Completed years, as in an age."""
+    first, last = (day.dt.year * 10_000 + day.dt.month * 100 + day.dt.day for day in (earlier, later))
+    return (last - first) // 10_000
+
+
 def _death(rows: pd.DataFrame) -> pd.Series:
     return rows["died_at"].fillna(rows["discharged_at"].where(rows["discharged_to"] == "died"))
 

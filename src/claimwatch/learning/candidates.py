@@ -32,6 +32,7 @@ TREES = {
 }
 # The default updater races its threads, so it would give another model on each run.
 LINEAR = {"booster": "gblinear", "updater": "coord_descent", "eta": 0.5, "lambda": 0.01}
+LINEAR_ROUNDS = 60
 
 
 def encoded(estimator: Callable[[int], Any], *columns: str) -> Candidate:
@@ -64,7 +65,7 @@ def _forest(seed: int, class_weight: str | None = None) -> RandomForestClassifie
 
 
 def _linear(seed: int) -> BoostedRegressor:
-    return BoostedRegressor(LINEAR, rounds=60, patience=3, seed=seed)
+    return BoostedRegressor(LINEAR, rounds=LINEAR_ROUNDS, patience=3, seed=seed)
 
 
 CLASSIFIERS: dict[str, Candidate] = {

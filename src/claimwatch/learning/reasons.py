@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import Pipeline
-from xgboost import DMatrix, XGBModel
+from xgboost import DMatrix
 
 from claimwatch.learning.encoder import UNSPEAKABLE
 from claimwatch.learning.estimators import Blend, Boosted, Network
@@ -104,10 +104,9 @@ def contributions(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
 
 
 @contributions.register
-def _boosted(estimator: Boosted | XGBModel, matrix: sparse.csr_matrix) -> np.ndarray:
+def _boosted(estimator: Boosted, matrix: sparse.csr_matrix) -> np.ndarray:
     """Each split on a row's path credits its feature with the change that it made."""
-    booster = estimator.booster_ if isinstance(estimator, Boosted) else estimator.get_booster()
-    return booster.predict(DMatrix(matrix), pred_contribs=True, approx_contribs=True)[:, :-1]
+    return estimator.booster_.predict(DMatrix(matrix), pred_contribs=True, approx_contribs=True)[:, :-1]
 
 
 @contributions.register

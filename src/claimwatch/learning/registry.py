@@ -20,7 +20,6 @@ TRUSTED = (
     "claimwatch.",
     "sklearn.",
     "xgboost.core.Booster",
-    "xgboost.sklearn.",
     "numpy.dtype",
     "numpy.random.",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 from sqlalchemy import Row
@@ -11,11 +11,9 @@ from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning.drift import Bins, compare, reference_bins
 from claimwatch.learning.registry import Model
 from claimwatch.learning.words import WORDS
-from claimwatch.scorers import scorer
+from claimwatch.scorers import RECENT_DAYS, scorer
 from claimwatch.warehouse import copy
 from claimwatch.warehouse.statements import execute
-
-RECENT_DAYS = 30
 
 
 def training_bins(*frames: pd.DataFrame) -> dict[str, Bins]:
@@ -36,7 +34,7 @@ def update(snapshot: Snapshot, editions: list[Row[Any]]) -> None:
 
 def _measured(snapshot: Snapshot, edition: Row[Any]) -> pd.DataFrame:
     reference = Model(snapshot.db, edition.model_id, edition.as_of).card.get("drift_bins", {})
-    features = cast(Any, scorer(edition.scorer)).recent_features(snapshot)
+    features = scorer(edition.scorer).recent_features(snapshot)
     since = edition.data_date - timedelta(days=RECENT_DAYS)
     scores = snapshot.read(
         "monitoring/recent_scores.sql", series_id=edition.series_id, edition_id=edition.edition_id, since=since

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.stays import years_between
 from claimwatch.learning.metrics import auroc_interval
 
 SMALLEST_CELL = 11
@@ -17,8 +18,8 @@ def by_subgroup(snapshot: Snapshot, rows: pd.DataFrame) -> pd.DataFrame:
     people = snapshot.read("monitoring/people.sql").set_index("member_id").reindex(rows["member_id"])
     known = people.set_axis(rows.index).assign(**rows.filter(["age", "sex"]))
     if "age" not in known:
-        on = rows.get("predicted_on", pd.Timestamp(snapshot.as_of))
-        known["age"] = (on - known["birth_date"]).dt.days // 365.25
+        on = rows.get("predicted_on", pd.Series(pd.Timestamp(snapshot.as_of), rows.index))
+        known["age"] = years_between(known["birth_date"], on)
     band = pd.cut(known["age"].astype(float), [*AGE_BANDS.values(), np.inf], right=False, labels=list(AGE_BANDS))
     groups = {"age": band, "sex": known["sex"], "race": known["race"]}
     tables = [guarded(rows, group).assign(dimension=name) for name, group in groups.items()]

@@ -3,6 +3,7 @@
 import pandas as pd
 from sqlalchemy import Connection
 
+from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.sources import NAMES
 from claimwatch.warehouse.statements import execute
 
@@ -35,7 +36,7 @@ def hidden_groups(rows: pd.DataFrame) -> list[str]:
     """A note on the rows of reporting.subgroup that are hidden, if any are."""
     hidden = rows[rows["is_hidden"]].sort_values("subgroup").groupby("dimension")["subgroup"].agg(", ".join)
     listed = "; ".join(f"{dimension} {groups}" for dimension, groups in hidden.items())
-    why = "as under 11 members had or lacked the event, or subtraction would show such a group"
+    why = f"as under {SMALLEST_CELL} members had or lacked the event, or subtraction would show such a group"
     return [f"Hidden, {why}: {listed}."] if listed else []
 
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 from sqlalchemy import Connection
 
 from claimwatch.errors import UsageError
+from claimwatch.sources import hhp
 from claimwatch.warehouse import copy
 from claimwatch.warehouse.statements import column_types, execute, fragment, identifier, render
 
@@ -74,8 +75,10 @@ def require_published(db: Connection, selection: Selection) -> None:
 
 
 def _hhp_entry(db: Connection, as_of: date | None) -> pa.Table:
-    from claimwatch.scorers.hospital_days.hhp.entry import entry
+    """MemberID, ClaimsTruncated and DaysInHospital, in the order of Target.csv, as the competition took them."""
+    from claimwatch.scorers.hospital_days.hhp.tables import files_of
 
     require_published(db, Selection("hhp", as_of))
     newest = execute(db, "select max(as_of) from scores.publication where source = 'hhp'").scalar_one()
-    return pa.Table.from_pandas(entry(db, as_of or newest), preserve_index=False)
+    day = as_of or newest
+    return copy.read_arrow(db, "hhp/entry.sql", as_of=day, file_ids=files_of(db, day, hhp.TARGET))

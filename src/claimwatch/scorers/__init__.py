@@ -1,9 +1,11 @@
-"""The questions that claimwatch answers. Each is a package that provides the three functions of `Scorer`."""
+"""The questions that claimwatch answers. Each is a package that provides the functions of `Scorer`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from claimwatch.core.snapshot import Snapshot
     from claimwatch.history.editions import Editions
     from claimwatch.learning.examples import Examples
@@ -17,6 +19,8 @@ SOURCES = {
     "hospital_days": ("cms_synpuf", "hhp", "claims"),
     "heart_attack": ("cms_synpuf", "claims"),
 }
+RECENT_DAYS = 30
+"""Drift is measured on the claims served in so many days up to the data date."""
 
 
 class Scorer(Protocol):
@@ -28,6 +32,9 @@ class Scorer(Protocol):
 
     def score(self, snapshot: "Snapshot", model: "Model", editions: "Editions") -> None:
         """Put the scorer's sheets for the snapshot's date."""
+
+    def recent_features(self, snapshot: "Snapshot") -> "pd.DataFrame":
+        """The features of some rows that are being scored, to compare with the training rows."""
 
 
 def scorers_of(source: str) -> list[str]:

@@ -3,6 +3,7 @@
 from claimwatch.sources.declaration import (
     DIAGNOSIS,
     PROCEDURE,
+    SERVICE_DATE,
     Choice,
     Code,
     Column,
@@ -16,7 +17,6 @@ from claimwatch.sources.declaration import (
     numbered,
 )
 
-SERVICE_DATE = Date(is_service=True)
 CLAIM_TYPE = Choice(
     ("institutional", "professional", "dental", "vision", "undetermined"),
     (("I", "institutional"), ("P", "professional")),

@@ -3,6 +3,7 @@
 from claimwatch.sources.declaration import (
     DIAGNOSIS,
     PROCEDURE,
+    SERVICE_DATE,
     Code,
     Column,
     Date,
@@ -16,7 +17,6 @@ from claimwatch.sources.declaration import (
 )
 
 CHRONIC_FLAGS = "ALZHDMTA CHF CHRNKIDN CNCR COPD DEPRESSN DIABETES ISCHMCHT OSTEOPRS RA_OA STRKETIA"
-SERVICE_DATE = Date(is_service=True)
 MEMBER = Column("member_id", Id(), "DESYNPUF_ID", required=True)
 CLAIM = Column("claim_id", Id(), "CLM_ID", required=True)
 PRINCIPAL = Column("principal_diagnosis", DIAGNOSIS, "ICD9_DGNS_CD_1")

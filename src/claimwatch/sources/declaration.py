@@ -62,6 +62,7 @@ class Timestamp:
 
 
 Kind = Text | Id | Code | Choice | Integer | Money | Date | Timestamp
+SERVICE_DATE = Date(is_service=True)
 DIAGNOSIS = Code(dot_after=3)
 PROCEDURE = Code(dot_after=2)
 

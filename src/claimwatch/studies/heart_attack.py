@@ -12,6 +12,7 @@ from claimwatch.learning.fitting import fit_all, raw_scores
 from claimwatch.learning.metrics import auroc_interval
 from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.splits import member_draw
+from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.reporting.document import Section
 from claimwatch.scorers import heart_attack
 from claimwatch.scorers.heart_attack.candidates import BASELINE, CANDIDATES, kept_share
@@ -28,8 +29,6 @@ METHODS = {
 }
 CLUSTERINGS = {"kmeans_forests": "K-means clusters", "spectral_forests": "Spectral clusters"}
 FEWEST_EVENTS = 40
-SMALLEST_CLUSTER_SHOWN = 11
-"""Members. The means of a smaller cluster would come close to one patient's values."""
 
 
 def study(snapshot: Snapshot) -> list[Section]:
@@ -105,7 +104,7 @@ def _clusters(title: str, pipeline: Pipeline, examples: Examples, training: np.n
     table["commonest group"] = np.where(
         counts.any(axis=(1, 2)), np.take(CARDIOVASCULAR, counts.sum(1).argmax(1)), "none"
     )
-    table = table[members.nunique() >= SMALLEST_CLUSTER_SHOWN].reset_index(names=["nine-month cost", "cluster"])
+    table = table[members.nunique() >= SMALLEST_CELL].reset_index(names=["nine-month cost", "cluster"])
     figure = Figure(figsize=(11, 3), layout="constrained")
     for number, axes in enumerate(figure.subplots(1, len(BUCKETS))):
         rows = table[table["nine-month cost"] == number].filter(like="diagnoses ")
@@ -121,7 +120,7 @@ def _clusters(title: str, pipeline: Pipeline, examples: Examples, training: np.n
             )
         ],
         [figure],
-        notes=[f"Clusters of fewer than {SMALLEST_CLUSTER_SHOWN} members are left out."],
+        notes=[f"Clusters of fewer than {SMALLEST_CELL} members are left out."],
     )
 
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from sklearn.model_selection import ParameterSampler
 
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.learning.candidates import LINEAR, TREES, Candidate, encoded
+from claimwatch.learning.candidates import LINEAR, LINEAR_ROUNDS, TREES, Candidate, encoded
 from claimwatch.learning.estimators import BoostedRegressor
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import TooLittleData
@@ -25,7 +25,10 @@ from claimwatch.scorers.hospital_days.hhp import candidates as hhp
 from claimwatch.scorers.hospital_days.hhp.years import by_year
 
 WAYS = {"none": (), **{kind: (kind,) for kind in hhp.TOP_CODES}, "all": tuple(hhp.TOP_CODES)}
-BOOSTERS: dict[str, tuple[dict[str, Any], int]] = {"linear": (LINEAR, 60), "tree": (candidates.REFERENCE_RECIPE, 300)}
+BOOSTERS: dict[str, tuple[dict[str, Any], int]] = {
+    "linear": (LINEAR, LINEAR_ROUNDS),
+    "tree": (candidates.REFERENCE_RECIPE, candidates.REFERENCE_ROUNDS),
+}
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
 GRID = {
     "eta": [0.03, 0.06, 0.1],

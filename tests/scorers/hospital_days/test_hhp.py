@@ -1,20 +1,17 @@
 """HHP from generated files to features, scores and a competition entry."""
 
-from datetime import date
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from benchmarks.speed.hhp_features import with_pandas
+from claimwatch.reporting.worklists import HHP_ENTRY, Selection, read_worklist
 from claimwatch.scorers import hospital_days
 from claimwatch.scorers.hospital_days.hhp import tables
 from claimwatch.scorers.hospital_days.hhp.candidates import TOP_CODES, RateEncoder, is_top_coded, named
-from claimwatch.scorers.hospital_days.hhp.entry import entry
 from claimwatch.scorers.hospital_days.hhp.features import CARER_IDS, features, member_years
 from claimwatch.scorers.hospital_days.hhp.years import by_year
 from claimwatch.synthetic import generate
-from tests.site import TODAY
 
 CLAIMS = "MemberID,ProviderID,Vendor,PCP,Year,Specialty,PlaceSvc,PayDelay,LengthOfStay,DSFS,PrimaryConditionGroup,CharlsonIndex,ProcedureGroup,SupLOS\n"  # noqa: E501
 
@@ -57,7 +54,7 @@ def test_features_match_plain_pandas(site, monkeypatch, members_a_part):
 def test_the_entry_has_the_layout_and_order_of_target(site):
     target = pd.read_csv(next(site.inbox.rglob("Target.csv")), dtype={"MemberID": str})
     with site.connect() as db:
-        found = entry(db, date.fromisoformat(TODAY))
+        found = read_worklist(db, HHP_ENTRY, Selection()).to_pandas()
     assert list(found) == list(target)
     assert found.iloc[:, :2].to_numpy().tolist() == target.iloc[:, :2].to_numpy().tolist()
     assert found["DaysInHospital"].between(0, 15).all()

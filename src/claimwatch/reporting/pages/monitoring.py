@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.figure import Figure
 
+from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
@@ -31,7 +32,8 @@ def sections(report: Report) -> Iterator[Section]:
 
 def _scorer(report: Report, title: str, key: dict[str, str], warnings: list[str]) -> Section | None:
     drift = report.read(f"select * from reporting.monthly_drift where is_latest and {OWN} order by psi desc", **key)
-    months = report.read(f"select * from reporting.monthly_outcome where scored >= 11 and {OWN} order by month", **key)
+    large = f"select * from reporting.monthly_outcome where scored >= {SMALLEST_CELL} and {OWN} order by month"
+    months = report.read(large, **key)
     if drift.empty and months.empty:
         return None
     figures: list[Figure] = []

@@ -42,7 +42,7 @@ def sections(report: Report) -> Iterator[Section]:
             providers = captioned(_top(report, "provider_anomaly", PROVIDER, source), "Providers against their peers")
             rules = captioned(report.read("report/rule_hits.sql", source=source), "Rules broken")
             tables = [
-                captioned(_claims(report, source), "Highest scores"),
+                _claims(report, source),
                 providers,
                 rules,
                 _hit_rates(report, source),

@@ -11,6 +11,7 @@ from claimwatch.history.editions import Edition, Editions
 from claimwatch.history.sheet import Sheet
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.registry import Model
+from claimwatch.scorers import RECENT_DAYS
 from claimwatch.scorers.claim_anomaly.card import card
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims, features
 from claimwatch.scorers.claim_anomaly.judge import Panel
@@ -35,7 +36,7 @@ PROVIDERS = Sheet(
     is_ranked=True,
     faults={"has more flags than claims": "flagged > claims"},
 )
-RECENT_DAYS, RECENT_CLAIMS = 30, 10_000
+RECENT_CLAIMS = 10_000
 
 
 def examples(snapshot: Snapshot) -> ClaimExamples:

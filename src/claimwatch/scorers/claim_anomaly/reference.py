@@ -92,7 +92,7 @@ class References:
     ) -> "References":
         points = Points.fit(claims, dictionary, seed)
         compact = points.compact(claims)
-        pca = outliers.PCAMahalanobis(settings.explained_variance, settings.flag_percentile).fit(points.expand(compact))
+        pca = outliers.PCAMahalanobis(settings.explained_variance).fit(points.expand(compact))
         others: dict[str, Any] = {}
         if names != {"pca_mahalanobis"} and pca.n_components_:
             distinct, inverse = _distinct(compact)

@@ -15,9 +15,10 @@ REFERENCE_RECIPE = {
     "max_depth": 10,
     "lambda": 40,
 }
+REFERENCE_ROUNDS = 300
 BASELINES = {AGE_AND_SEX: simple_regressor(AGE_AND_SEX), "constant": constant(AGE_AND_SEX)}
 CANDIDATES = REGRESSORS | {
-    "reference": encoded(lambda seed: BoostedRegressor(REFERENCE_RECIPE, rounds=300, patience=None, seed=seed))
+    "reference": encoded(lambda seed: BoostedRegressor(REFERENCE_RECIPE, REFERENCE_ROUNDS, patience=None, seed=seed))
 }
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from claimwatch.codes import CHARLSON_WEIGHTS, MILDER_FORM
+from claimwatch.codes import charlson_index
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR, CHAPTERS, CHRONIC, GROUPS
 from claimwatch.scorers.members.moments import DAY, Moments, months_before
 from claimwatch.scorers.members.records import CLAIM_TYPES, Records
@@ -140,11 +140,10 @@ def _diagnoses(groups: np.ndarray) -> dict[str, np.ndarray]:
     quarterly = groups[:, :3, : len(CARDIOVASCULAR)].reshape(len(groups), len(QUARTERLY_DIAGNOSES))
     yearly = _year(groups[:, :, len(CARDIOVASCULAR) :])
     has = dict(zip(CHRONIC, yearly[:, len(CHAPTERS) :].T > 0, strict=True))
-    has |= {milder: has[milder] & ~has[graver] for graver, milder in MILDER_FORM.items()}
     return {
         **dict(zip(QUARTERLY_DIAGNOSES, quarterly.T, strict=True)),
         **dict(zip(YEARLY_CHAPTERS + YEARLY_CHRONIC, yearly.T, strict=True)),
-        "Charlson index": np.sum([has[name] * weight for name, weight in CHARLSON_WEIGHTS.items()], axis=0),
+        "Charlson index": charlson_index(has),
         EARLIER_INFARCTION: groups[:, :, GROUPS.index("myocardial infarction")].sum(axis=1),
     }
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from claimwatch.core.stays import years_between
 from claimwatch.scorers.members.moments import DAY, Moments, months_before
 from claimwatch.scorers.members.records import Roll
 
@@ -27,12 +28,9 @@ def standing(roll: Roll, moments: Moments) -> pd.DataFrame:
             "is_member": is_enrolled & ~has_died,
             "has_history": days >= (moments.until - months_before(moments.until, FEWEST_MONTHS)) / DAY,
             "months": (days * 12 / DAYS_A_YEAR).round(),
-            "age": _age(person["birth_date"], pd.DatetimeIndex(moments.until - DAY)),
+            "age": years_between(person["birth_date"], pd.Series(moments.until - DAY))
+            .clip(0, OLDEST_AGE)
+            .astype(float),
             "sex": person["sex"],
         }
     )
-
-
-def _age(born: pd.Series, on: pd.DatetimeIndex) -> np.ndarray:
-    birthday_to_come = (born.dt.month * 100 + born.dt.day).to_numpy() > on.month * 100 + on.day
-    return (on.year.to_numpy() - born.dt.year.to_numpy(float) - birthday_to_come).clip(0, OLDEST_AGE)

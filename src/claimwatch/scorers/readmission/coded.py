@@ -9,8 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from claimwatch.codes import CHARLSON_WEIGHTS, MILDER_FORM
-
 
 @dataclass(frozen=True)
 class Sets:
@@ -33,6 +31,11 @@ class Sets:
         """For each row of the matrix, the union of the sets that it marks."""
         return Sets(rows @ self.has, self.names)
 
+    def flags(self, names: Iterable[str]) -> dict[str, np.ndarray]:
+        """For each of the names, the rows that have it."""
+        has = dict(zip(self.names, self.has.T.toarray(), strict=True))
+        return {name: has.get(name, np.zeros(self.has.shape[0], bool)) for name in names}
+
     def tokens(self) -> pd.api.extensions.ExtensionArray:
         """Each set as a feature: its names, separated by |."""
         has = self.has.sorted_indices()
@@ -52,11 +55,3 @@ def code_sets(lists: pd.Series) -> Sets:
 
 def pairs(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
     return sparse.csr_matrix((np.ones(len(rows), bool), (rows, columns)), shape=shape)
-
-
-def charlson_index(conditions: Sets) -> np.ndarray:
-    has = pd.DataFrame(conditions.has.toarray(), columns=conditions.names)
-    has = has.reindex(columns=list(CHARLSON_WEIGHTS), fill_value=False)
-    for graver, milder in MILDER_FORM.items():
-        has[milder] &= ~has[graver]
-    return has.to_numpy(int) @ list(CHARLSON_WEIGHTS.values())

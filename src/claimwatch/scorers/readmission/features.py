@@ -8,9 +8,9 @@ from scipy import sparse
 
 from claimwatch import codes
 from claimwatch.core.planned import planned_codes, with_planning
-from claimwatch.core.stays import WINDOW_DAYS, assign_stays, days_between, join
+from claimwatch.core.stays import WINDOW_DAYS, assign_stays, days_between, join, years_between
 from claimwatch.learning.reasons import CIRCUMSTANCE
-from claimwatch.scorers.readmission.coded import charlson_index, code_sets, pairs
+from claimwatch.scorers.readmission.coded import code_sets, pairs
 from claimwatch.scorers.readmission.knowledge import Moments
 from claimwatch.scorers.readmission.notes import note_words
 
@@ -92,11 +92,7 @@ def _since(history: pd.DataFrame, own: np.ndarray, days: int, *, inclusive: bool
 
 def _member(moments: Moments, asked: pd.DataFrame) -> pd.DataFrame:
     member = _one_each(moments.known(_read(moments, "members", asked), asked), asked)
-
-    def as_number(dates: pd.Series) -> pd.Series:
-        return dates.dt.year * 10_000 + dates.dt.month * 100 + dates.dt.day
-
-    age = (as_number(asked["admitted_at"]) - as_number(member["birth_date"])) // 10_000
+    age = years_between(member["birth_date"], asked["admitted_at"])
     enrolled = days_between(member["enrolled_on"], asked["admitted_at"])
     return pd.DataFrame(
         {
@@ -160,7 +156,7 @@ def _clinical(
             "diagnosis chapter": diagnoses.named(codes.chapter).united(own).tokens(),
             "number of diagnoses": diagnoses.named(lambda code: code or None).united(own).has.getnnz(axis=1),
             "comorbidity": conditions.tokens(),
-            CHARLSON: charlson_index(conditions),
+            CHARLSON: codes.charlson_index(conditions.flags(codes.CHARLSON_WEIGHTS)),
             "procedure": procedures.named(codes.describe_procedure).united(own).tokens(),
             "kind of procedure": procedures.named(codes.procedure_group).united(own).tokens(),
         }

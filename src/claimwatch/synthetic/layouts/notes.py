@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.random import Generator
 from pyarrow import compute as pc
+from scipy.special import expit
 
 from claimwatch.synthetic.cells import joined, only, words
-from claimwatch.synthetic.simulation.draws import chance, logistic, pick
+from claimwatch.synthetic.simulation.draws import chance, pick
 from claimwatch.synthetic.simulation.vocabulary import NONE, VARIANTS, trait
 
 COMMON_WORDS = (
@@ -40,7 +41,7 @@ def summaries(rng: Generator, stays: np.ndarray, size: int = 10_000) -> pa.Array
     """A discharge summary of about `size` bytes for each stay."""
     illnesses = np.where(stays["diagnoses"] == NONE, NONE, stays["diagnoses"] // VARIANTS).T
     signs = [(sign, 1) for sign in WORRYING] + [(sign, -1) for sign in REASSURING]
-    course = [only(chance(rng, logistic(1.6 * way * stays["severity"] - 1.5), len(stays)), sign) for sign, way in signs]
+    course = [only(chance(rng, expit(1.6 * way * stays["severity"] - 1.5), len(stays)), sign) for sign, way in signs]
     return pc.binary_join_element_wise(
         joined("SYNTHETIC NOTE\n\nChief Complaint:\n", words(trait("name"), stays["illness"])),
         "\nPast Medical History:",

@@ -57,10 +57,6 @@ def ranks(groups: np.ndarray, score: np.ndarray) -> np.ndarray:
     return result
 
 
-def logistic(log_odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-log_odds))
-
-
 def chunks(seed: int, total: float, size: int) -> Iterator[tuple[Generator, np.ndarray]]:
     """The numbers below a total in even chunks, each with a generator of its own, which keeps memory bounded."""
     count = max(round(total), 1)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import expit
 
-from claimwatch.synthetic.simulation.draws import chance, logistic, pick, pick_by
+from claimwatch.synthetic.simulation.draws import chance, pick, pick_by
 from claimwatch.synthetic.simulation.vocabulary import CONDITIONS, ILLNESSES, trait
 
 YEAR = 365
@@ -72,7 +73,7 @@ def populate(
     frailty = rng.normal(size=size)
     prevalence = CONDITIONS.prevalence.to_numpy()
     log_odds = np.log(prevalence / (1 - prevalence)) + np.outer((age - 70) / 10, CONDITIONS.ageing)
-    conditions = chance(rng, logistic(log_odds + 0.8 * frailty[:, None]), log_odds.shape)
+    conditions = chance(rng, expit(log_odds + 0.8 * frailty[:, None]), log_odds.shape)
     conditions &= _of_sex(is_female, np.arange(len(CONDITIONS)))
     burden = conditions @ CONDITIONS.burden.to_numpy()
     risk = np.exp(3 * np.tanh(burden / 3) + age / 100 + 0.15 * frailty + rng.normal(0, 0.35, size))

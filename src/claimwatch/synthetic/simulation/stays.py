@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import expit
 
 from claimwatch.synthetic.simulation.claim import Discharge, Kind, blank, diagnose, in_order, price_level
-from claimwatch.synthetic.simulation.draws import chance, logistic, repeated
+from claimwatch.synthetic.simulation.draws import chance, repeated
 from claimwatch.synthetic.simulation.population import DOCTORS_A_HOSPITAL, NEVER, People
 from claimwatch.synthetic.simulation.vocabulary import NONE, in_role, service, trait
 
@@ -70,16 +71,16 @@ def admit(
 
     grave = np.flatnonzero(trait("is_grave") == 1)
     lasting = people.conditions[member] & chance(rng, 0.85, people.conditions[member].shape)
-    found = chance(rng, logistic(1.3 * severity - 3.4)[:, None], (size, len(grave)))
+    found = chance(rng, expit(1.3 * severity - 3.4)[:, None], (size, len(grave)))
     diagnose(rng, stays, np.hstack([found, lasting]), np.concatenate([grave, in_role("conditions")]))
     _bill(rng, stays)
     return stays
 
 
-def with_transfers(rng: Generator, stays: np.ndarray, share: float = 0.03) -> np.ndarray:
+def with_transfers(rng: Generator, stays: np.ndarray) -> np.ndarray:
     """Move some long stays to another hospital half-way, which makes two claims of each."""
     stays = stays.copy()
-    moved = chance(rng, share, len(stays)) & (stays["end"] - stays["start"] >= 4)
+    moved = chance(rng, 0.03, len(stays)) & (stays["end"] - stays["start"] >= 4)
     first, second = stays[moved], stays[moved]
     first["end"] = second["start"] = (first["start"] + first["end"]) // 2
     first["discharge"] = Discharge.TRANSFER
@@ -97,7 +98,7 @@ def _returns(rng: Generator, people: People, stays: np.ndarray, hospitals: Hospi
         + stays["severity"]
         + (stays["discharge"] == Discharge.AGAINST_ADVICE)
     )
-    left = stays[chance(rng, logistic(log_odds), len(stays))]
+    left = stays[chance(rng, expit(log_odds), len(stays))]
     is_relapse = chance(rng, 0.4, len(left)) & (trait("relapse")[left["illness"]] > 0)
     illness = np.where(is_relapse, left["illness"], people.reasons(rng, left["member"], in_role("admissions")))
     gap = rng.triangular(2, 4, 36, len(left)).astype(int)

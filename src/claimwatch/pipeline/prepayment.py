@@ -17,6 +17,7 @@ from claimwatch.ingest.matching import match, table_by_header
 from claimwatch.ingest.parts import Part
 from claimwatch.ingest.taking import take
 from claimwatch.learning.registry import Model
+from claimwatch.pipeline.training import models_in_force, refitting
 from claimwatch.scorers.claim_anomaly import examples, put_rule_hits
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
 from claimwatch.scorers.claim_anomaly.reference import References, training_part
@@ -33,8 +34,20 @@ FOLDER = "~scored"
 FEWEST_FOR_COMPONENTS = 4
 
 
-def score_files(snapshot: Snapshot, model: Model, files: list[InboxFile], *, components: bool = False) -> pd.DataFrame:
+def score_files(snapshot: Snapshot, files: list[InboxFile], *, components: bool = False) -> pd.DataFrame:
     """The files' claims, highest score first. The rules compare them with each other and with all that is loaded."""
+    return refitting(snapshot.db, lambda: _scored(snapshot, _model(snapshot), files, components))
+
+
+def _model(snapshot: Snapshot) -> Model:
+    models, notes = models_in_force(snapshot)
+    if "claim_anomaly" not in models:
+        name, why = snapshot.source.name, notes["claim_anomaly"]
+        raise ClaimwatchError(f"{name} has no claim model as of {snapshot.as_of} ({why}).")
+    return models["claim_anomaly"]
+
+
+def _scored(snapshot: Snapshot, model: Model, files: list[InboxFile], components: bool) -> pd.DataFrame:
     with _delivered(snapshot, files) as (later, claim_ids):
         live = LiveClaims(later, put_rule_hits(later, Editions(later.db, later.source.name)))
         batches = list(live.batches(live.fingerprints(claim_ids)))
