@@ -15,7 +15,7 @@ CASES = ("commands", "hhp_load", "hhp_features", "bsa", "neighbours", "mimic", "
 def row(line: Line) -> str:
     ours, peer = line.ours, line.peer
     cells = [line.work, f"{ours.seconds:.3g}", f"{ours.peak_mb:,.0f}" if ours.peak_mb else "", line.peer_name]
-    cells += [f"{peer.seconds:.3g}", f"{ours.seconds / peer.seconds:.2g}"] if peer else ["", ""]
+    cells += [f"{peer.seconds:.3g}", f"{ours.seconds / peer.seconds:.3g}"] if peer else ["", ""]
     return f"| {' | '.join(cells)} |"
 
 

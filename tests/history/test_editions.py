@@ -71,7 +71,8 @@ def test_each_date_shows_what_was_last_published_for_it(db, runs):
     assert dict(execute(db, CURRENT).all()) == ranks(expected[max(expected)])
 
 
-def test_a_night_stores_only_what_changed(db):
+def test_a_night_stores_only_what_changed(db, monkeypatch):
+    monkeypatch.setattr("claimwatch.history.ranks.SLOTS_AT_ONCE", 512)
     scores = {f"{n:04}": n / 1000 for n in range(600)}
     put(db, scores, date(2024, 1, 1))
     put(db, scores | {"0000": 0.9}, date(2024, 1, 2))

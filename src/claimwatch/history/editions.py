@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from sqlalchemy import Connection
 
-from claimwatch.history.ranks import rank_blocks
+from claimwatch.history.ranks import blocks, ranks_by_slot
 from claimwatch.history.sheet import Sheet
 from claimwatch.quality.suites import Check
 from claimwatch.warehouse import copy
@@ -59,29 +59,32 @@ class Editions:
 
     def _write(self, sheet: Sheet, edition: Edition, first_slot: int, wanted: np.ndarray, compute: Compute) -> None:
         params = {"table": identifier(sheet.table), **vars(edition)}
-        ranked_by = ["slot", "score", *sheet.key] if sheet.is_ranked else ["slot"]
-        held = copy.read_arrow(self.db, "history/held.sql", columns=identifier(*ranked_by), **params)
-        stays = pd.Index(held["fingerprint"].to_numpy()).isin(wanted)
-        execute(self.db, "history/retire.sql", slots=integers(held["slot"].to_numpy()[~stays]), **params)
-        new = wanted[~pd.Index(wanted).isin(held["fingerprint"].to_numpy())]
-        parts, slots = [held.select(ranked_by).filter(stays)], first_slot
+        kept, new = self._retire(sheet, wanted, params)
+        parts, slots = [kept], first_slot
         for rows in compute(new) if len(new) else []:
-            placed = rows.assign(
-                series_id=edition.series_id, added_in=edition.edition_id, slot=slots + np.arange(len(rows))
-            )
-            stored = pa.Table.from_pandas(placed, preserve_index=False)
+            placed = rows.assign(series_id=edition.series_id, added_in=edition.edition_id)
+            stored = pa.Table.from_pandas(placed.assign(slot=slots + np.arange(len(rows))), preserve_index=False)
             copy.write(self.db, sheet.table, stored)
-            parts.append(stored.select(ranked_by).cast(parts[0].schema))
+            parts.append(stored.select(kept.column_names).cast(kept.schema))
             slots += len(rows)
         if slots > first_slot * 1.1:  # the planner would otherwise take a new series for an empty one
             execute(self.db, "analyze (skip_locked) :table (series_id, slot, added_in, removed_in)", **params)
         self._check(sheet, len(wanted), params)
-        live, ranked = pa.concat_tables(parts), 0
-        if sheet.is_ranked:
-            blocks = rank_blocks(live, sheet.key, slots).to_pandas()
-            copy.write(self.db, "scores.rank_block", blocks.assign(edition_id=edition.edition_id))
-            ranked = len(live) - live["score"].null_count
-        execute(self.db, "history/close_edition.sql", slots=slots, ranked_count=ranked, **params)
+        ranks = ranks_by_slot(pa.concat_tables(parts), sheet.key, slots) if sheet.is_ranked else np.zeros(0)
+        for some in blocks(edition.edition_id, ranks):
+            copy.write(self.db, "scores.rank_block", some)
+        execute(self.db, "history/close_edition.sql", slots=slots, ranked_count=int(ranks.max(initial=0)), **params)
+
+    def _retire(self, sheet: Sheet, wanted: np.ndarray, params: dict[str, Any]) -> tuple[pa.Table, np.ndarray]:
+        """End the stored rows that are not wanted. Gives what ranks the rest, and the fingerprints not stored."""
+        columns = ["slot", "score", *sheet.key] if sheet.is_ranked else ["slot"]
+        held = copy.read_arrow(self.db, "history/held.sql", columns=identifier(*columns), **params)
+        if not len(held):
+            return held.select(columns), wanted
+        stored = pd.Index(held["fingerprint"].to_numpy())
+        stays = stored.isin(wanted)
+        execute(self.db, "history/retire.sql", slots=integers(held["slot"].to_numpy()[~stays]), **params)
+        return held.select(columns).filter(stays), wanted[~pd.Index(wanted).isin(stored)]
 
     def _check(self, sheet: Sheet, wanted: int, params: dict[str, Any]) -> None:
         faults = "".join(f", count(*) filter (where {condition})" for condition in sheet.faults.values())

@@ -61,14 +61,15 @@ def fit(examples: ClaimExamples, settings: Settings) -> Trained:
 
 def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
     live = LiveClaims(snapshot, put_rule_hits(snapshot, editions))
+    wanted = live.fingerprints()
 
-    def scored(fingerprints: np.ndarray) -> Iterator[pd.DataFrame]:
+    def scored(new: np.ndarray) -> Iterator[pd.DataFrame]:
         dictionary = live.dictionary()
-        for claims in live.batches(fingerprints):
+        for claims in live.batches(new if len(new) < len(wanted) else None):
             yield worklist(model.fitted, claims, dictionary).join(claims[["fingerprint", "claim_version"]])
 
     # All reading is done by the first batch, so the next can be scored while Postgres takes this one.
-    edition = editions.put(CLAIMS, model.model_id, live.fingerprints(), lambda new: one_ahead(scored(new)))
+    edition = editions.put(CLAIMS, model.model_id, wanted, lambda new: one_ahead(scored(new)))
     totals = snapshot.read("claim_anomaly/provider_totals.sql", **vars(edition))
     editions.put_rows(PROVIDERS, model.model_id, against_peers(totals))
 

@@ -59,13 +59,15 @@ class LiveClaims:
         sql = "select fingerprint from (:claims) as claim where :ids is null or claim_id = any(cast(:ids as text[]))"
         return self.snapshot.read(sql, claims=self._query(), ids=claim_ids)["fingerprint"].to_numpy()
 
-    def batches(self, fingerprints: np.ndarray) -> Iterator[pd.DataFrame]:
-        """The claims with these fingerprints, in bounded memory."""
-        listed = integers(fingerprints) if len(fingerprints) <= LONGEST_LIST else None
+    def batches(self, fingerprints: np.ndarray | None = None) -> Iterator[pd.DataFrame]:
+        """The claims with these fingerprints, or all, in bounded memory."""
+        wanted = None if fingerprints is None else pd.Index(fingerprints)
+        listed = integers(wanted) if wanted is not None and len(wanted) <= LONGEST_LIST else None
         sql = "select * from (:claims) as claim where :listed is null or fingerprint = any(cast(:listed as bigint[]))"
-        wanted = pd.Index(fingerprints)
         for claims in copy.read_batches(self.snapshot.db, sql, claims=self._query(), listed=listed):
-            if (rows := wanted.get_indexer(claims["fingerprint"]) >= 0).any():
+            if wanted is None:
+                yield claims
+            elif (rows := wanted.get_indexer(claims["fingerprint"]) >= 0).any():
                 yield claims[rows]
 
     def _query(self) -> object:
