@@ -8,6 +8,7 @@ from claimwatch.bundle import SQL, digest
 from claimwatch.core import plan
 from claimwatch.settings import Settings
 from claimwatch.sources.declaration import Source
+from claimwatch.warehouse.overlap import meanwhile
 from claimwatch.warehouse.statements import avoiding, column_types, execute, fragment, identifier, render, statement
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ PROVENANCE = ("file_id", "delivered_on", "dated_on", "precedence", "is_void")
 
 
 def build(db: Connection, source: Source, settings: Settings) -> None:
-    """Bring core up to the ledger, in the caller's transaction. Does nothing if no file changed."""
+    """Bring core up to the ledger, once the caller commits. Does nothing if no file changed."""
     folder = f"core/{source.core_folder or source.name}"
     params = {"source": source.name, "lag_days": settings.history_lag_days}
     steps = sorted(f"{folder}/{path.name}" for path in (SQL / folder).glob("*.sql"))
@@ -40,11 +41,29 @@ def build(db: Connection, source: Source, settings: Settings) -> None:
         with avoiding(db, "nestloop"):
             _build_plan(db, source, plan.Workbench(db, params), change)
     else:
-        for table in (table for table in KEYS if f"{folder}/{table}.sql" in steps):
-            execute(db, "delete from :table where source = :source", table=identifier(f"core.{table}"), **params)
-            _add_versions(db, source, table, render(db, f"{folder}/{table}.sql", **params))
-            execute(db, "analyze :table", table=identifier(f"core.{table}"))
+        queries = {table: render(db, sql, **params) for table in KEYS if (sql := f"{folder}/{table}.sql") in steps}
+        # Fills are as many as claims. A caller that means to roll back has rows that no other connection sees.
+        if "drug_fill" in queries and not db.in_nested_transaction():
+            fills = {"drug_fill": queries.pop("drug_fill")}
+            with meanwhile(db, lambda other: _rebuild_apart(other, source, fills)):
+                _rebuild(db, source, queries)
+        else:
+            _rebuild(db, source, queries)
     execute(db, "core/record_build.sql", recipe=recipe, file_ids=file_ids, **params)
+
+
+def _rebuild(db: Connection, source: Source, queries: dict[str, str]) -> None:
+    for table, statements in queries.items():
+        own = {"table": identifier(f"core.{table}"), "source": source.name}
+        execute(db, "delete from :table where source = :source", **own)
+        _add_versions(db, source, table, statements)
+        execute(db, "analyze :table", **own)
+
+
+def _rebuild_apart(db: Connection, source: Source, queries: dict[str, str]) -> None:
+    """Core counts as unbuilt from when this commits until the rest of it does."""
+    execute(db, "delete from core.build where source = :source", source=source.name)
+    _rebuild(db, source, queries)
 
 
 def _build_plan(db: Connection, source: Source, bench: plan.Workbench, change: plan.Change | None) -> None:
