@@ -16,7 +16,7 @@ from claimwatch.settings.claim_anomaly import ClaimAnomaly
 
 K = 20
 # The peers would take many minutes on everything.
-QUERIES, PYOD_ROWS = 20_000, 60_000
+QUERIES, PYOD_ROWS, PYOD_PATIENCE = 20_000, 60_000, 25
 
 
 def lines(bench: Bench) -> Iterator[Line]:
@@ -29,10 +29,15 @@ def lines(bench: Bench) -> Iterator[Line]:
     assert np.allclose(theirs.result, ours.result[:QUERIES], atol=1e-4), "the peer found other distances"
     yield Line(work, ours, f"scikit-learn, same rows, extrapolated from {QUERIES:,} queries", theirs)
     yield Line(work, ours, "scikit-learn, distinct rows, extrapolated likewise", _scikit_learn(different))
+    yield Line(work, ours, *_pyod(rows, int(PYOD_PATIENCE * ours.seconds) + 1))
     some = rows[:PYOD_ROWS]
-    seconds = pyod(some, "KNN", "LOF")
-    both = Timing(float(seconds["KNN seconds"] + seconds["LOF seconds"]))
-    yield Line(f"kNN and LOF, {len(some):,} of those claims", _ours(some), "PyOD, same rows", both)
+    yield Line(f"kNN and LOF, {len(some):,} of those claims", _ours(some), *_pyod(some))
+
+
+def _pyod(rows: np.ndarray, most_seconds: int = 0) -> tuple[str, Timing]:
+    if found := pyod(rows, "KNN", "LOF", most_seconds=most_seconds):
+        return "PyOD, same rows", Timing(float(found["KNN seconds"] + found["LOF seconds"]))
+    return "PyOD, same rows, stopped unfinished", Timing(most_seconds)
 
 
 def _ours(rows: np.ndarray) -> Timing:
