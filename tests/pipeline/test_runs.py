@@ -2,13 +2,14 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from claimwatch import pipeline
 from claimwatch.errors import Blocked, Unavailable, UsageError
-from claimwatch.scorers import scorers_of
+from claimwatch.scorers import claim_anomaly, readmission, scorers_of
 from tests.pipeline.small_plan import current, first_delivery, later_delivery
 from tests.plan import deliver, line, span
 from tests.published import everything
@@ -64,6 +65,20 @@ def test_what_stops_a_source_shows_until_a_run_of_that_date_or_a_later_one_gets_
     bad.unlink()
     plan.run("claims", "2024-01-06")
     assert plan.value("select problem from reporting.freshness") is None
+
+
+@pytest.mark.parametrize(("module", "sheet"), [(claim_anomaly, "CLAIMS"), (readmission, "SHEET")])
+def test_one_scorer_s_bad_scores_leave_no_scorer_s_rows_behind(site, monkeypatch, module, sheet):
+    first_delivery(site)
+    with monkeypatch.context() as patch:
+        patch.setattr(module, sheet, replace(getattr(module, sheet), faults={"is all wrong": "true"}))
+        with pytest.raises(Blocked, match="is all wrong"):
+            site.run("claims", "2024-01-02")
+    assert site.rows("select from scores.claim union all select from scores.readmission") == []
+    assert site.rows("select check_name from ledger.check_result where stage = 'scores' and not passed") == [
+        ("is all wrong",)
+    ]
+    assert site.run("claims", "2024-01-02").status == "published"
 
 
 def test_an_inbox_that_has_vanished_is_no_quiet_night(site):

@@ -30,8 +30,13 @@ class Snapshot:
     as_of: date
 
     def at(self, as_of: date) -> "Snapshot":
-        """The source on another date. Asked twice, it is the same snapshot, with what that has already read."""
-        return self if as_of == self.as_of else _at(self, as_of)
+        """The source on another date. The last one asked for is kept, with what it has read, for the next scorer."""
+        if as_of == self.as_of:
+            return self
+        last = vars(self).get("_last_asked")
+        if not last or last.as_of != as_of:
+            last = vars(self)["_last_asked"] = replace(self, as_of=as_of)
+        return last
 
     @cached_property
     def _files(self) -> list[Any]:
@@ -96,11 +101,6 @@ def shared(read: Callable[..., T]) -> Callable[..., T]:
         return results[arguments]
 
     return remembered
-
-
-@shared
-def _at(snapshot: Snapshot, as_of: date) -> Snapshot:
-    return replace(snapshot, as_of=as_of)
 
 
 def last_service_date(newest_first: list[tuple[date, int]]) -> date | None:
