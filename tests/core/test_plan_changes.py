@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import date
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -89,6 +90,11 @@ def follow(site, random):
 @given(random=st.randoms(use_true_random=True))
 def test_a_few_histories(site, random):
     follow(site, random)
+
+
+@pytest.mark.parametrize("seed", [10523, 485], ids=["a later delivery has an earlier payment", "twin lines differ"])
+def test_awkward_histories(site, seed):
+    follow(site, Random(seed))
 
 
 @pytest.mark.slow

@@ -38,10 +38,13 @@ SOURCES = ("claims", "hhp", "mimic4")
 def compose_config(folder, variables):
     """The file as Compose reads it, in a folder with no developer's .env."""
     for tool in (["docker", "compose"], ["docker-compose"]):
-        if shutil.which(tool[0]) and not subprocess.run([*tool, "version"], capture_output=True).returncode:
+        usage = (
+            subprocess.run([*tool, "config", "--help"], capture_output=True).stdout if shutil.which(tool[0]) else b""
+        )
+        if b"--format" in usage:
             command = [*tool, "-f", shutil.copy(ROOT / "docker-compose.yaml", folder), "config", "--format", "json"]
             return subprocess.run(command, env={"PATH": PATH} | variables, capture_output=True, text=True)
-    pytest.skip("Docker Compose is not installed")
+    pytest.skip("Docker Compose 2 or later is not installed")
 
 
 @pytest.mark.parametrize("name", SECRETS)

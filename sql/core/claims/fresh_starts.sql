@@ -9,8 +9,8 @@ with line as (
         and min(turn) filter (where paid_amount > 0) over (partition by counts_for, abs(paid_amount)) < turn
         and not bool_or(paid_amount > 0) over (partition by counts_for, abs(paid_amount), turn) as is_mirror,
         paid_amount < 0
-        and min(paid_date) filter (where paid_amount > 0) over (partition by counts_for, abs(paid_amount)) < paid_date
-            as undoes_earlier_day
+        and min(paid_date) filter (where paid_amount > 0) over (partition by counts_for, abs(paid_amount) order by turn)
+        < paid_date as undoes_earlier_day
     from turned_line
 ),
 

@@ -26,7 +26,8 @@ paired as (
         bool_or(paid_amount > 0 and is_current) over same_size as has_charge,
         bool_or(paid_amount > 0) over same_size as had_charge,
         bool_or(paid_amount < 0 and is_current) over same_size as has_refund,
-        row_number() over (partition by counts_for, turn_on, turn, claim_id, line_number, paid_amount) as copy
+        row_number() over (partition by counts_for, turn_on, turn, claim_id, line_number, paid_amount order by record)
+            as copy
     from so_far
     window same_size as (partition by counts_for, turn_on, abs(paid_amount))
 ),
