@@ -51,7 +51,8 @@ select scores.describe(
     'file', 'Its path under the source''s folder, and its name inside any archive.',
     'delivered_on', 'The date of its delivery folder; empty for history.',
     'status',
-    'Loaded, blocked, skipped as a copy, ignored, superseded by a later version, withdrawn, or removed before it loaded.',
+    'Loaded, blocked, skipped as a copy, ignored, superseded by a later version, withdrawn, or '
+    'removed before it loaded.',
     'rows_read', 'Rows loaded plus rows rejected.',
     'rows_loaded', 'Rows that were stored.',
     'rows_rejected', 'Bad rows, and the other lines of their claims.',
