@@ -96,7 +96,7 @@ def run(
         elif through > Step.CHECK:
             with meanwhile(db, lambda other: _check_and_prepare(other, source, as_of, through)):
                 build(db, source, settings)
-            db.commit()
+                db.commit()  # so as to hold no table while waiting for the checks; only they let the run go on
         if through < Step.TRAIN:
             return Outcome("done")
         # A failed training is tried again once a run: by the command, or by the DAG's own train task.

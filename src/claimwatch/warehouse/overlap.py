@@ -24,7 +24,7 @@ def meanwhile(db: Connection, work: Callable[[Connection], T]) -> Iterator[Futur
     """Do work on a thread and a second connection while the block runs. It is committed if both succeed."""
     with db.engine.connect() as other, ThreadPoolExecutor(1) as pool:
         # Postgres cannot see the deadlock if this waits behind a migration that waits for the first connection.
-        other.exec_driver_sql("set lock_timeout = '10min'")
+        other.exec_driver_sql("set lock_timeout = '2min'")
         other.commit()
         driver = other.connection.driver_connection
         done = pool.submit(work, other)
