@@ -63,6 +63,12 @@ def result(old, copy_of):
     return state(site)
 
 
+def make_due(site, table):
+    """The build runs beside the checks, so it may have got through while they were stopped."""
+    if table == LAST_WRITES["aggregate"]:
+        run_as_admin(site.url, "delete from core.build")
+
+
 def state(site):
     return everything(site), site.rows(STORED)
 
@@ -71,6 +77,7 @@ def state(site):
 def test_the_process_is_killed_in_the_middle_of_a_step(old, site, result, steps):
     command = [sys.executable, "-m", "claimwatch", "run", "--as-of", NEW]
     for step in steps:
+        make_due(site, LAST_WRITES[step])
         with paused_before(site, LAST_WRITES[step]) as wait:
             process = subprocess.Popen(command, env=site.environment, cwd=site.folder)
             wait()
@@ -109,6 +116,7 @@ def test_the_connection_is_lost_before_each_commit_in_turn(old, site, result):
 
 def test_the_disk_fills_at_each_step(old, site, result):
     for table in LAST_WRITES.values():
+        make_due(site, table)
         run_as_admin(
             site.url,
             "create function fill() returns trigger language plpgsql as"
