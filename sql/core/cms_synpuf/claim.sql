@@ -61,5 +61,6 @@ select
     core.icd('9', principal_diagnosis) as principal_diagnosis,
     core.icd('9', diagnoses) as diagnoses,
     core.icd('9', procedure) as procedures,
-    services
+    services,
+    case claim_type when 'inpatient' then 'acute inpatient' else claim_type end as care_setting
 from claim;
