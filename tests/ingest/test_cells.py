@@ -82,7 +82,7 @@ CELLS = {
         "I10 I11": "! not a code",
     },
     "procedure_code_1": {"00.66": "0066", "0270046": "0270046", "270046": "! a code that has lost its leading zeros"},
-    "drg_code": {"65": "065", "194.0": "194", "19.4": "! not a code"},
+    "drg_code": {"65": "065", "194.0": "194", "560-1": "560-1", "19.4": "019-4", "19.5": "! not a code"},
     "hcpcs_code": {"100": "00100", "j1100": "J1100"},
     "diagnosis_code_type": {
         **dict.fromkeys(["ICD10CM", " Icd-10-CM.", "ICD 10"], "icd-10-cm"),

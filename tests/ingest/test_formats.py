@@ -204,7 +204,7 @@ MAPPING = {
 def test_a_mapping_reads_a_layout_of_ones_own(tmp_path):
     [row] = read_file(tmp_path, OWN, "claims/2024-03-01/CLM_0301.OUT", mappings=[MAPPING]).good
     day = date(2024, 2, 1)
-    assert list(row.values()) == [1, "C1", 1, "institutional", "7", "7", day, day, Decimal("12.50")]
+    assert list(row.values()) == [1, "C1", 1, "7", "7", "institutional", day, day, Decimal("12.50")]
 
 
 def test_a_mapped_column_must_be_in_the_file(tmp_path):

@@ -64,13 +64,14 @@ def _details(verdict: "Verdict") -> Iterator[str]:
     yield from (f"rejected: {cause}" for cause in tally.explained())
     if verdict.siblings:
         yield f"rejected: {sibling_cause(table.unit)}, in {verdict.siblings:,} more"
+    yield from (f"left empty: {cause}" for cause in tally.emptied.explained())
     if tally.header:
         places = tally.header.places
         for column in table.columns:
             if column.otherwise in places and places[column.otherwise] == places.get(column.headers[0]):
                 yield f"{column.otherwise} stands for {column.headers[0]}, and must do so in every file of the source"
-        supplied = places.keys() | verdict.layout.mapping.constants
-        if lacking := dict.fromkeys(c.headers[0] for c in table.columns if supplied.isdisjoint(c.headers)):
+        supplied = {*places, *tally.header.implied, *verdict.layout.mapping.constants}
+        if lacking := dict.fromkeys(c.headers[0] for c in verdict.layout.columns if supplied.isdisjoint(c.headers)):
             yield f"not in the file, so empty: {', '.join(lacking)}"
 
 

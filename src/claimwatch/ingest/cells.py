@@ -2,8 +2,9 @@
 
 import re
 import string
+from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,7 +22,28 @@ BLANK = f"^(?i:{'|'.join(map(re.escape, sorted(BLANKS)))})$"
 
 ID_BYTES = f"{string.ascii_letters}{string.digits}_-".encode()
 
-Parsed = tuple[pa.Array, pa.Array | None]
+
+@dataclass
+class Parsed:
+    """The cells of a column in their usual spelling. Bad ones are null."""
+
+    spellings: pa.Array
+    type: pa.DataType
+    indices: pa.Array | None = None
+    """For each cell, its place among the spellings, unless there is one for each cell."""
+    causes: pa.Array | None = None
+    """For each cell, why it is bad, if any is."""
+
+    @cached_property
+    def values(self) -> pa.Array:
+        return self.each(self.spellings.cast(self.type))
+
+    @property
+    def texts(self) -> pa.Array:
+        return self.values if self.type == pa.string() else self.each(self.spellings)
+
+    def each(self, by_spelling: pa.Array) -> pa.Array:
+        return by_spelling if self.indices is None else by_spelling.take(self.indices)
 
 
 class Cells:
@@ -37,26 +59,27 @@ class Cells:
         self.respelled = self._respelled if isinstance(column.kind, Text) else lru_cache(1 << 12)(self._respelled)
 
     def parse(self, cells: pa.Array) -> Parsed:
-        """The values, and the cause for each bad cell if there is any."""
         if cells.null_count == len(cells):
             if "" not in self.meanings:
-                return pa.nulls(len(cells), self.type), None
+                return Parsed(cells, self.type)
         elif cells.nbytes > limits.CELL_BYTES and pc.max(pc.binary_length(cells)).as_py() > limits.CELL_BYTES:
             raise Blocked(f"{limits.LONG_CELL}, in {self.header}")
         if "" in self.meanings:
             cells = cells.fill_null("")
         kind = self.column.kind
         if kind == Text(is_prose=True) or (isinstance(kind, Id) and self.usual and _are_plain_ids(cells)):
-            return _without_nul(cells), None
+            return Parsed(_without_nul(cells), self.type)
         encoded = cells.dictionary_encode()
         texts, causes = self._usually_spelt(encoded.dictionary)
-        values = texts.cast(self.type)
-        causes = self._with_late_dates(values, causes)
+        causes = self._with_late_dates(texts, causes)
         self._note_habits(texts, encoded.dictionary)
-        same = self.type == pa.string() and texts.equals(encoded.dictionary)
-        return cells if same else values.take(encoded.indices), None if causes is None else causes.take(encoded.indices)
+        if causes is not None:
+            texts = pc.if_else(causes.is_valid(), NO_TEXT, texts)
+            return Parsed(texts, self.type, encoded.indices, causes.take(encoded.indices))
+        is_same = self.type == pa.string() and texts.equals(encoded.dictionary)
+        return Parsed(cells, self.type) if is_same else Parsed(texts, self.type, encoded.indices)
 
-    def _usually_spelt(self, distinct: pa.Array) -> Parsed:
+    def _usually_spelt(self, distinct: pa.Array) -> tuple[pa.Array, pa.Array | None]:
         odd = pa.repeat(True, len(distinct))
         if self.usual:
             is_usual = pc.match_substring_regex(distinct, f"^({self.usual})$")
@@ -76,10 +99,10 @@ class Cells:
         except BadCell as cause:
             return None, str(cause)
 
-    def _with_late_dates(self, values: pa.Array, causes: pa.Array | None) -> pa.Array | None:
+    def _with_late_dates(self, texts: pa.Array, causes: pa.Array | None) -> pa.Array | None:
         kind = self.column.kind
         if isinstance(kind, Date) and kind.is_service and self.delivered_on:
-            late = pc.greater(values, self.delivered_on).fill_null(False)
+            late = pc.greater(texts, self.delivered_on.isoformat()).fill_null(False)
             if late.true_count:
                 others = NO_TEXT if causes is None else causes
                 return pc.if_else(late, "a date of service after the date of its delivery", others)

@@ -1,6 +1,7 @@
 """Reads a date or a moment however it is written."""
 
 import re
+from calendar import monthrange
 from contextlib import suppress
 from datetime import datetime, time
 
@@ -10,6 +11,7 @@ CLOCK = re.compile(
     r"[ T:](?P<hour>\d\d?):(?P<minute>\d\d)(:(?P<second>\d\d)([.,]\d+)?)? ?(?P<half>[AP]M)? ?(Z|UTC|[+-]\d\d:?\d*)?$"
 )
 NAMED_MONTH = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %B %Y", "%B %d %Y", "%Y %B %d")
+MONTHS = ("%Y %m", "%m %Y", "%b %Y", "%B %Y", "%Y %b", "%Y %B")
 NOT_A_DATE = "not a date"
 
 
@@ -29,6 +31,26 @@ def moment(text: str, column: str, habits: Habits, *, is_birth: bool = False) ->
         raise BadCell(NOT_A_DATE) from None
 
 
+def month(text: str, day: str, habits: Habits) -> datetime | None:
+    """The first or last day of a month that is written alone, or None for any other text."""
+    with suppress(ValueError):
+        if datetime.strptime(text, habits.date_format).strftime(habits.date_format) == text:
+            return None
+    # As a number, 2024.10 has become 2024.1.
+    if re.fullmatch(r"\d{4}\.\d", text):
+        return None
+    words = _words(re.sub(r"^((?:19|20|99)\d\d)(\d\d)(\.0+)?$", r"\1 \2", text.upper()))
+    for pattern in MONTHS:
+        with suppress(ValueError):
+            first = datetime.strptime(words, pattern)
+            return first if day == "first" else first.replace(day=monthrange(first.year, first.month)[1])
+    return None
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\d+|[^\W\d]+", text)).replace("SEPT ", "SEP ")
+
+
 def _day(text: str, column: str, habits: Habits, is_birth: bool) -> datetime:
     if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:\.0+)?", text) or re.fullmatch(r"(\d{4})\W(\d\d?)\W(\d\d?)", text):
         return datetime(int(found[1]), int(found[2]), int(found[3]))
@@ -38,10 +60,9 @@ def _day(text: str, column: str, habits: Habits, is_birth: bool) -> datetime:
         raise BadCell("a date that a spreadsheet turned into a number")
     if re.fullmatch(r"\d\d?\W(\d\d?|[A-Z]{3})\W\d\d", text):
         raise BadCell("a year of two digits" + ("" if is_birth else ", which needs ingest.date_format"))
-    words = " ".join(re.findall(r"\d+|[^\W\d]+", text)).replace("SEPT ", "SEP ")
     for pattern in NAMED_MONTH:
         with suppress(ValueError):
-            return datetime.strptime(words, pattern)
+            return datetime.strptime(_words(text), pattern)
     raise BadCell(NOT_A_DATE)
 
 

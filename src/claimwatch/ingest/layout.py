@@ -10,7 +10,7 @@ from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
 from claimwatch.ingest.words import plain
 from claimwatch.settings.ingest import Mapping
-from claimwatch.sources.declaration import Table
+from claimwatch.sources.declaration import Column, Table, Text
 
 TITLE_ROWS = 30
 IDENTIFYING = re.compile(r"name|addr|street|city|ssn|social|phone|mail")
@@ -23,6 +23,8 @@ class Header:
     """For each of the table's headers that the file supplies, the place of its column."""
     missing: tuple[str, ...]
     repeated: tuple[str, ...]
+    implied: dict[str, str]
+    """For the table's headers whose value follows from the file's names, that value."""
 
     @property
     def is_identifying(self) -> bool:
@@ -50,23 +52,33 @@ class Layout:
     table: Table
     mapping: Mapping
 
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """The table's, and one for those that the mapping passes through."""
+        passed = tuple(dict.fromkeys(self.mapping.pass_through))
+        return (*self.table.columns, *([Column("attributes", Text(), passed, joined="by name")] if passed else []))
+
     def header(self, names: Sequence[str]) -> Header:
         found = defaultdict(list)
         for place, name in enumerate(names[: limits.COLUMNS + 1]):
             found[plain(name)].append(place)
         places = {header: found[name] for header, name in self._spellings.items() if name in found}
         for column in self.table.columns:
-            other = plain(self.mapping.columns.get(column.otherwise, column.otherwise))
-            if other and other in found and column.headers[0] not in self.mapping.columns:
-                places.setdefault(column.headers[0], found[other])
+            for name in filter(None, [column.formerly, column.otherwise]):
+                other = plain(self.mapping.columns.get(name, name))
+                if other in found and column.headers[0] not in self.mapping.columns:
+                    places.setdefault(column.headers[0], found[other])
+        read = {plain(names[at[0]]) for at in places.values()}
+        implied = {column.headers[0]: column.implied_by for column in self.table.columns if column.implied_by}
         needed = [column.headers[0] for column in self.table.columns if column.required]
-        needed += [header for header in self.mapping.columns if header in self._spellings]
+        needed += self.mapping.columns
         absent = (header for header in dict.fromkeys(needed) if header not in places.keys() | self.mapping.constants)
         return Header(
             tuple(names),
             {header: at[0] for header, at in places.items()},
             tuple(self.mapping.columns.get(header, header) for header in absent),
             tuple(header for header, at in places.items() if len(at) > 1),
+            {header: value for header, (name, value) in implied.items() if plain(name) in read},
         )
 
     def find_header(self, rows: Iterable[Sequence[str]]) -> tuple[int, Header]:
@@ -82,4 +94,5 @@ class Layout:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {header: plain(self.mapping.columns.get(header, header)) for header in self.table.headers}
+        headers = (header for column in self.columns for header in column.headers)
+        return {header: plain(self.mapping.columns.get(header, header)) for header in headers}

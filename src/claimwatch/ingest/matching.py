@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from pathlib import PurePosixPath
 from re import IGNORECASE, fullmatch, search
 
 from claimwatch.bundle import digest
@@ -11,7 +9,7 @@ from claimwatch.errors import Blocked
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.layout import Layout
 from claimwatch.ingest.parts import Part, parts
-from claimwatch.settings.ingest import Ingest, Mapping, Spelling
+from claimwatch.settings.ingest import Ingest, Mapping, Spelling, is_named
 from claimwatch.sources import REFERENCE
 from claimwatch.sources.declaration import Source, Table
 
@@ -22,6 +20,8 @@ OTHER_ARCHIVES = ("zip", "7z", "rar", "tar", "tgz")
 # What comes with data and describes it, often under the data's own name.
 PAPERWORK = r"read.?me|dictionar|layout|code.?book|schema|manifest|metadata|checksum|licen[sc]e|documentation|\bdocs?\b"
 PAPER_SUFFIXES = ("md", "pdf", "doc", "docx", "htm", "html", "rtf")
+# The keys of a mapping that have no say in a file's raw rows.
+NOT_FOR_READING = {"files", "rows", "claim_amounts"}
 MARKER = "Marks its delivery as a full resend."
 
 
@@ -40,7 +40,10 @@ class Match:
         """Names how the file is read. The same bytes read another way are other rows."""
         if not self.layout:
             return digest(self.is_marker, self.is_unwanted)
-        table, mapping = self.layout.table, self.layout.mapping.model_dump(exclude={"files"}, exclude_defaults=True)
+        table, mapping = (
+            self.layout.table,
+            self.layout.mapping.model_dump(exclude=NOT_FOR_READING, exclude_defaults=True),
+        )
         return digest(table.name, table.columns, table.keep, self.constants, mapping)
 
 
@@ -54,7 +57,7 @@ def parts_to_take(source: Source, file: InboxFile, settings: Ingest) -> list[Par
 
 
 def match(source: Source, part: Part, settings: Ingest) -> Match:
-    if _is_named(part.path, settings.ignore):
+    if is_named(part.path, settings.ignore):
         return Match(is_unwanted=True)
     if source.has_resends and part.stem.upper() == "FULL" and part.suffix in ("", "txt") and part.file.delivered_on:
         return Match(is_marker=True)
@@ -62,7 +65,7 @@ def match(source: Source, part: Part, settings: Ingest) -> Match:
         constants = layout.table.match(part.stem)
         if layout.mapping.files:
             # Some tables take their year from the name, whatever a mapping says.
-            if _is_named(part.path, layout.mapping.files) and (constants or "?P<" not in layout.table.pattern):
+            if is_named(part.path, layout.mapping.files) and (constants or "?P<" not in layout.table.pattern):
                 return Match(layout, constants or {})
         elif constants is not None and part.suffix in READABLE and not _is_paperwork(part):
             return Match(layout, constants)
@@ -118,11 +121,3 @@ def _layouts(source: Source, settings: Ingest) -> list[Layout]:
 
 def _is_paperwork(part: Part) -> bool:
     return part.suffix in PAPER_SUFFIXES or bool(search(PAPERWORK, part.stem.replace("_", " "), IGNORECASE))
-
-
-def _is_named(path: str, patterns: tuple[str, ...]) -> bool:
-    """Whether a pattern matches the path from any of its folders on, with or without a closing .gz."""
-    names = PurePosixPath(path.lower()).parts
-    endings = ["/".join(names[start:]) for start in range(len(names))]
-    endings += [ending.removesuffix(".gz") for ending in endings]
-    return any(fnmatchcase(ending, pattern.lower()) for ending in endings for pattern in patterns)

@@ -23,6 +23,29 @@ FORMATS = {"parquet": "parquet", "xlsx": "workbook"}
 
 
 @dataclass
+class Causes:
+    """How many rows have each fault, and the first of them."""
+
+    rows: Counter[str] = field(default_factory=Counter)
+    first_records: dict[str, int] = field(default_factory=dict)
+
+    def add(self, faults: pa.Table) -> None:
+        if faults.num_rows:
+            groups = faults.group_by(["column_name", "cause"]).aggregate([("record", "count"), ("record", "min")])
+            for group in groups.sort_by("record_min").to_pylist():
+                cause = ": ".join(filter(None, [group["column_name"], group["cause"]]))
+                self.rows[cause] += group["record_count"]
+                self.first_records.setdefault(cause, group["record_min"])
+
+    def explained(self, most: int | None = None) -> list[str]:
+        """The commonest, without any value."""
+        return [
+            f"{cause}, in {count:,} {'row' if count == 1 else 'rows'} from record {self.first_records[cause]}"
+            for cause, count in self.rows.most_common(most)
+        ]
+
+
+@dataclass
 class Tally:
     """What became of a file's rows, before any rejected line takes the rest of its claim along."""
 
@@ -33,8 +56,9 @@ class Tally:
     amount_loaded: Decimal = Decimal(0)
     amount_rejected: Decimal = Decimal(0)
     has_amounts: bool = False
-    causes: Counter[str] = field(default_factory=Counter)
-    first_records: dict[str, int] = field(default_factory=dict)
+    causes: Causes = field(default_factory=Causes)
+    emptied: Causes = field(default_factory=Causes)
+    """The bad cells of lenient columns, which reject no row."""
 
     def add(self, rows: Sorted, table: Table) -> None:
         self.loaded += rows.good.num_rows
@@ -43,25 +67,21 @@ class Tally:
         self.amount_loaded += dollars(rows.good, table.amount)
         self.has_amounts = self.has_amounts or _has_amounts(rows.good, table)
         self.amount_rejected += dollars(rows.rejected, "amount")
-        if rows.rejected.num_rows:
-            groups = rows.rejected.group_by(["column_name", "cause"]).aggregate(
-                [("record", "count"), ("record", "min")]
-            )
-            for group in groups.sort_by("record_min").to_pylist():
-                cause = ": ".join(filter(None, [group["column_name"], group["cause"]]))
-                self.causes[cause] += group["record_count"]
-                self.first_records.setdefault(cause, group["record_min"])
+        self.causes.add(rows.rejected)
+        self.emptied.add(rows.emptied)
 
     def all_rejected(self) -> "Tally":
         rows, amount = self.loaded + self.rejected, self.amount_loaded + self.amount_rejected
         return replace(self, loaded=0, rejected=rows, amount_loaded=Decimal(0), amount_rejected=amount)
 
     def explained(self, most: int | None = None) -> list[str]:
-        """The commonest causes of rejection, without any value."""
-        return [
-            f"{cause}, in {count:,} {'row' if count == 1 else 'rows'} from record {self.first_records[cause]}"
-            for cause, count in self.causes.most_common(most)
-        ]
+        """The commonest causes of rejection."""
+        return self.causes.explained(most)
+
+    def remarks(self) -> str:
+        """What a file that loaded has lost on the way, in sentences."""
+        lost = {"Rejected": self.explained(3), "Left empty": self.emptied.explained(3)}
+        return " ".join(f"{what}: {'; '.join(causes)}." for what, causes in lost.items() if causes)
 
     def fault(self, layout: Layout, settings: Ingest) -> str | None:
         """Why the file is blocked although it could be read."""

@@ -13,9 +13,10 @@ from claimwatch.ingest.batch import Batch
 from claimwatch.ingest.cells import NO_TEXT, TYPES, Cells
 from claimwatch.ingest.delimited import MORE_CELLS
 from claimwatch.ingest.habits import Habits
+from claimwatch.ingest.joining import joined
 from claimwatch.ingest.layout import Layout
 from claimwatch.ingest.words import plain
-from claimwatch.sources.declaration import Column, Money
+from claimwatch.sources.declaration import Money
 
 # As ledger.rejected_row has them.
 REJECTED = pa.schema(
@@ -23,6 +24,11 @@ REJECTED = pa.schema(
     | dict.fromkeys(["column_name", "cause", "unit", "link", "cells"], pa.string())
 )
 CUT_OFF = "it is cut off in its last line, or still being written"
+# No column of a file can have this name.
+RECORD = "#"
+
+Faults = list[tuple[str, pa.Array]]
+"""Each header that has bad cells, with the cause for each row."""
 
 
 @dataclass(frozen=True)
@@ -30,23 +36,28 @@ class Sorted:
     good: pa.Table
     rejected: pa.Table
     skipped: int
+    emptied: pa.Table
+    """The record, column_name and cause of each bad cell of a lenient column."""
 
 
 class Sorter:
     """Sorts the batches of one file."""
 
     def __init__(self, layout: Layout, delivered_on: date | None) -> None:
-        self.table, self.mapping = layout.table, layout.mapping
+        self.table, self.columns, self.mapping = layout.table, layout.columns, layout.mapping
         self.habits = Habits(layout.mapping)
         self.readers = {
             (header, column.kind): Cells(column, header, self.mapping.values.get(header, {}), self.habits, delivered_on)
-            for column in self.table.columns
+            for column in self.columns
             for header in column.headers
         }
+        self.lenient = {header for column in self.columns if column.is_lenient for header in column.headers}
 
     def sort(self, batch: Batch) -> Sorted:
         texts = self._texts(batch)
         typed, faults = self._typed(texts)
+        emptied = _listed(typed["record"], [fault for fault in faults if fault[0] in self.lenient])
+        faults = [fault for fault in faults if fault[0] not in self.lenient]
         rejected = [self._torn(batch, typed)] if batch.torn else []
         if faults:
             bad = reduce(pc.or_, (causes.is_valid() for _, causes in faults))
@@ -55,13 +66,16 @@ class Sorter:
         rows = pa.concat_tables([REJECTED.empty_table(), *rejected], promote_options="default").combine_chunks()
         if batch.lacks_line_end:
             _require_whole_last_line(batch, rows)
-        return Sorted(typed, rows, len(batch.records) - texts.num_rows)
+        return Sorted(typed, rows, len(batch.records) - texts.num_rows, emptied)
 
     def _texts(self, batch: Batch) -> pa.RecordBatch:
         """The rows to store, under the table's own headers."""
-        constants = {header: pa.repeat(text, len(batch.records)) for header, text in self.mapping.constants.items()}
+        constants, implied = (
+            {header: pa.repeat(text, len(batch.records)) for header, text in given.items()}
+            for given in (self.mapping.constants, batch.header.implied)
+        )
         cells = {header: batch.cells[place] for header, place in batch.header.places.items()}
-        texts = pa.record_batch({"record": batch.records} | constants | cells)
+        texts = pa.record_batch({RECORD: batch.records} | constants | cells | implied)
         if not self.table.keep:
             return texts
         name, values = self.table.keep
@@ -69,15 +83,14 @@ class Sorter:
         found = [value for value in texts[name].unique().to_pylist() if value is None or plain(value) in kept]
         return texts.filter(pc.is_in(texts[name], pa.array(found, pa.string())))
 
-    def _typed(self, texts: pa.RecordBatch) -> tuple[pa.Table, list[tuple[str, pa.Array]]]:
-        """The values, and for each header with bad cells their causes."""
+    def _typed(self, texts: pa.RecordBatch) -> tuple[pa.Table, Faults]:
         present = set(texts.schema.names)
         parsed = {key: reader.parse(texts[key[0]]) for key, reader in self.readers.items() if key[0] in present}
-        faults = [(header, causes) for (header, _), (_, causes) in parsed.items() if causes is not None]
-        values = {"record": texts["record"]}
-        for column in self.table.columns:
-            if parts := [parsed[header, column.kind][0] for header in column.headers if header in present]:
-                values[column.name] = _combined(column, parts)
+        faults = [(header, cells.causes) for (header, _), cells in parsed.items() if cells.causes is not None]
+        values = {"record": texts[RECORD]}
+        for column in self.columns:
+            if parts := {header: parsed[header, column.kind] for header in column.headers if header in present}:
+                values[column.name] = joined(column, parts)
         for column in self.table.columns:
             if column.needs_value and values[column.name].null_count:
                 blank = values[column.name].is_null()
@@ -88,7 +101,7 @@ class Sorter:
         return pa.table(values), faults
 
     def _rejected(
-        self, batch: Batch, texts: pa.RecordBatch, typed: pa.Table, faults: list[tuple[str, pa.Array]], bad: pa.Array
+        self, batch: Batch, texts: pa.RecordBatch, typed: pa.Table, faults: Faults, bad: pa.Array
     ) -> pa.Table:
         faults = [(header, causes.filter(bad)) for header, causes in faults]
         roles = {"record": "record", "unit": self.table.unit, "link": self.table.link, "amount": self.table.amount}
@@ -96,7 +109,7 @@ class Sorter:
         rows["cause"] = pc.coalesce(*(causes for _, causes in faults))
         rows["column_name"] = pc.coalesce(*(pc.if_else(causes.is_valid(), name, NO_TEXT) for name, causes in faults))
         if not batch.header.is_identifying:
-            cells = texts.drop_columns("record").filter(bad).to_pandas()
+            cells = texts.drop_columns(RECORD).filter(bad).to_pandas()
             rows["cells"] = pa.array(cells.to_json(orient="records", lines=True).split("\n")[: len(cells)], pa.string())
         return pa.table(rows)
 
@@ -110,15 +123,12 @@ class Sorter:
         )
 
 
-def _combined(column: Column, parts: list[pa.Array]) -> pa.Array:
-    parts = [part for part in parts if part.null_count < len(part)] or parts[:1]
-    if isinstance(column.kind, Money):
-        return reduce(lambda a, b: pc.coalesce(pc.add(a, b).cast(a.type), a, b), parts)
-    if len(parts) == 1:
-        return parts[0]
-    # Arrow drops a row from the result when all its parts are null, so a blank part leads.
-    joined = pc.ascii_ltrim(pc.binary_join_element_wise("", *parts, " ", null_handling="skip"), " ")
-    return pc.if_else(pc.equal(joined, ""), NO_TEXT, joined)
+def _listed(records: pa.ChunkedArray, faults: Faults) -> pa.Table:
+    each = (
+        pa.table({"record": records, "column_name": pa.repeat(header, len(causes)), "cause": causes}).drop_null()
+        for header, causes in faults
+    )
+    return pa.concat_tables([REJECTED.empty_table().select(["record", "column_name", "cause"]), *each])
 
 
 def _require_whole_last_line(batch: Batch, rejected: pa.Table) -> None:

@@ -6,11 +6,11 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 
 from claimwatch.ingest import limits
-from claimwatch.ingest.dates import moment
+from claimwatch.ingest.dates import moment, month
 from claimwatch.ingest.habits import BadCell, Habits
 from claimwatch.ingest.numbers import number
 from claimwatch.ingest.words import bare, plain
-from claimwatch.sources.declaration import Choice, Code, Column, Date, Id, Integer, Money, Text, Timestamp
+from claimwatch.sources.declaration import Choice, Code, Column, Date, Drg, Id, Integer, Money, Ndc, Text, Timestamp
 
 # The year 1900 and 29 February take the slow way.
 YEAR = r"(190[1-9]|19[1-9]\d|2[0-2]\d\d)"
@@ -22,6 +22,8 @@ SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 THOUSANDS = re.compile(r"[1-9]\d?\d?((,\d{3})+|( \d{3})+|(\.\d{3}){2,})")
 DASHES = re.compile("[\u2010-\u2015]")
 SHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|#+)")
+DRG_WITH_SEVERITY = re.compile(r"(\d{1,3})(?: ?- ?([0-4])|\.([1-4])0*)")
+HYPHENATED_NDC = re.compile(r"(\d{4,5})[- ]\*?(\d{3,4})[- ]\*?(\d\d?)")
 RANGE_AS_DATE = re.compile(r"\d+-[a-z]{3}(-\d+)?|[a-z]{3}-\d+|\d+[/.]\d+[/.]\d+|\d{4}-\d\d-\d\d.*|\d{5}", re.IGNORECASE)
 
 
@@ -60,6 +62,10 @@ def respell(cell: str, column: Column, header: str, habits: Habits) -> str | Non
     match kind:
         case Id():
             return _id(text)
+        case Drg() if drg := DRG_WITH_SEVERITY.fullmatch(DASHES.sub("-", text)):
+            return f"{drg[1]:0>3}-{drg[2] or drg[3]}"
+        case Ndc() if ndc := HYPHENATED_NDC.fullmatch(DASHES.sub("-", text)):
+            return f"{ndc[1]:0>5}{ndc[2]:0>4}{ndc[3]:0>2}"
         case Code():
             return _code(text.upper(), kind, header, habits)
         case Choice():
@@ -125,7 +131,8 @@ def _moment(text: str, column: Column, header: str, habits: Habits) -> str | Non
     if re.fullmatch(r"[-0/: .]+", text):
         return None
     kind = column.kind
-    value = moment(text, header, habits, is_birth=isinstance(kind, Date) and kind.is_birth)
+    value = month(text, kind.day_of_month, habits) if isinstance(kind, Date) and kind.day_of_month else None
+    value = value or moment(text, header, habits, is_birth=isinstance(kind, Date) and kind.is_birth)
     day = value.date().isoformat()
     if isinstance(kind, Date) and not column.needs_value and NO_DATES.fullmatch(day):
         return None

@@ -117,11 +117,10 @@ class Entry:
             execute(self.db, "delete from :raw where file_id = :file_id", raw=raw, **own)
             where = ". The rows are in ledger.rejected_row" if tally.rejected else ""
             return self.block(fault + where, tally.all_rejected())
-        causes = "; ".join(tally.explained(3))
         log.info("%s: %s rows read", self.name, f"{tally.loaded + tally.rejected:,}")
-        if causes:
-            log.warning("%s: rejected: %s", self.name, causes)
-        return self._record("loaded", f"Rejected: {causes}." if causes else None, tally)
+        if remarks := tally.remarks():
+            log.warning("%s: %s", self.name, remarks)
+        return self._record("loaded", remarks or None, tally)
 
     def _record(self, status: str, message: str | None, tally: "Tally | None" = None) -> int:
         counts = {name: getattr(tally, name, 0) for name in ("loaded", "rejected", "skipped")}

@@ -98,7 +98,9 @@ def _by_any_name(source: Source, file: InboxFile, settings: Ingest) -> Ingest:
 
 
 def _claim_tables(source: Source) -> list[str]:
-    return [table.name for table in source.tables if any(column.name == "claim_id" for column in table.columns)]
+    """The tables of medical claims. A pharmacy's have no claim to score."""
+    columns = {table.name: {column.name for column in table.columns} for table in source.tables}
+    return [table for table, names in columns.items() if "claim_id" in names and "filled_on" not in names]
 
 
 def _claim_ids(snapshot: Snapshot, folder: str) -> list[str]:

@@ -1,11 +1,21 @@
 """Settings for reading files."""
 
+import re
 from datetime import datetime
-from typing import Literal
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+from typing import Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
+from claimwatch.settings.identifiers import identifies_member
 from claimwatch.settings.section import Section
+
+ONLY_FOR = {
+    "rows": ("medical_claim", "pharmacy_claim"),
+    "claim_amounts": ("medical_claim",),
+    "pass_through": ("eligibility",),
+}
 
 
 class Spelling(Section):
@@ -51,6 +61,31 @@ class Mapping(Spelling):
     """For a column of the table, what each of the files' own values means."""
     constants: dict[str, str] = Field(default_factory=dict)
     """For a column of the table that the files lack, its value on every row."""
+    pass_through: tuple[str, ...] = ()
+    """More columns of eligibility to keep with each member, such as practice or pcp."""
+    rows: Literal["claims", "transactions"] | None = None
+    """Whether a later row restates its claim, or adds to it."""
+    claim_amounts: tuple[Literal["institutional", "professional"], ...] | None = None
+    """The claim types whose amount is the claim's, repeated on each line."""
+
+    @model_validator(mode="after")
+    def _keys_fit_the_table(self) -> Self:
+        for key, tables in ONLY_FOR.items():
+            if getattr(self, key) != Mapping.model_fields[key].default and self.table not in tables:
+                raise ValueError(f"{key} is only for {' and '.join(tables)}")
+        return self
+
+    @model_validator(mode="after")
+    def _passes_no_identifier(self) -> Self:
+        for name in self.pass_through:
+            if not re.search(r"\w", name):
+                raise ValueError("pass_through needs the names of columns")
+            if any(map(identifies_member, (name, self.columns.get(name, name)))):
+                raise ValueError(
+                    f"pass_through names {name}, but a member's name, address, phone, e-mail and social security"
+                    " number are never loaded"
+                )
+        return self
 
 
 class Ingest(Spelling):
@@ -68,3 +103,22 @@ class Ingest(Spelling):
     """Patterns for the names or paths of files to leave unread, such as *_layout.xlsx or archive/*."""
     mappings: tuple[Mapping, ...] = ()
     """Layouts of your own, each an [[ingest.mappings]] table. The first that matches a file applies."""
+
+    def mapping_for(self, table: str, path: str) -> Mapping | None:
+        """The mapping that applies to a loaded file of a plan's table, by its path and any archive member's."""
+        own = [mapping for mapping in self.mappings if mapping.table == table]
+        named = next((mapping for mapping in own if is_named(path, mapping.files)), None)
+        has_usual_name = not named or _letters(table) in _letters(PurePosixPath(path).name)
+        return next((mapping for mapping in own if mapping is named or (has_usual_name and not mapping.files)), None)
+
+
+def is_named(path: str, patterns: tuple[str, ...]) -> bool:
+    """Whether a pattern matches the path from any of its folders on, with or without a closing .gz."""
+    names = PurePosixPath(path.lower()).parts
+    endings = ["/".join(names[start:]) for start in range(len(names))]
+    endings += [ending.removesuffix(".gz") for ending in endings]
+    return any(fnmatchcase(ending, pattern.lower()) for ending in endings for pattern in patterns)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())

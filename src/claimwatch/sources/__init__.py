@@ -35,7 +35,7 @@ def _check_mappings(settings: Settings) -> None:
         _require_known("table", [mapping.table], list(tables))
         table = tables[mapping.table]
         columns = [*mapping.columns, *mapping.values, *mapping.constants]
-        _require_known(f"column of {table.name}", columns, [*table.headers, *table.unread])
+        _require_known(f"column of {table.name}", columns, [*table.headers, *mapping.pass_through])
 
 
 def _require_known(what: str, names: list[str], known: list[str]) -> None:

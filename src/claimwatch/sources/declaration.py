@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,20 @@ class Code:
     """For codes of one fixed width, whose leading zeros can be restored."""
     dot_after: int = 0
     """For ICD codes, the characters before the dot. Their lost zeros can be noticed, but not restored."""
+
+
+@dataclass(frozen=True)
+class Drg(Code):
+    """An APR-DRG may have its severity after a hyphen, as in 560-1."""
+
+    pad_to: int = 3
+
+
+@dataclass(frozen=True)
+class Ndc(Code):
+    """A National Drug Code, as the 11 digits that claims use."""
+
+    pad_to: int = 11
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,8 @@ class Date:
     """A date of service cannot lie after the date of its delivery."""
     is_birth: bool = False
     """No rule can supply the century of a date of birth."""
+    day_of_month: Literal["first", "last"] | None = None
+    """The day that a month alone stands for, if the column takes months."""
 
 
 @dataclass(frozen=True)
@@ -73,13 +90,22 @@ class Column:
     """Its name in the raw table."""
     kind: Kind
     header: str | tuple[str, ...] = ""
-    """Its name in the file, if that differs. Several make one column: money adds up, codes form a list."""
+    """Its name in the file, if that differs. Several make one column, as `joined` says."""
     required: bool = False
     """A file without it is blocked, and a row with it blank is rejected."""
     may_be_blank: bool = False
     """With `required`: the file must have the column, but a cell may be blank."""
     otherwise: str = ""
-    """The header to read where a file lacks the first."""
+    """The header of another column, to read where a file lacks this one."""
+    formerly: str = ""
+    """Its header in older versions of the layout."""
+    implied_by: tuple[str, str] | None = None
+    """A name in the file, and this column's value wherever a column of that name is read."""
+    is_lenient: bool = False
+    """A bad cell is left empty and counted, and its row loads."""
+    joined: Literal["together", "by place", "by name"] = "together"
+    """Together, money adds up and codes form a list. By place, cells form a list with commas that keeps its blanks.
+    By name, they form a JSON object."""
 
     @property
     def headers(self) -> tuple[str, ...]:
@@ -112,8 +138,6 @@ class Table:
     may_be_empty: bool = False
     keep: tuple[str, tuple[str, ...]] | None = None
     """A column and the values to store; other rows are counted as skipped."""
-    unread: tuple[str, ...] = ()
-    """Columns of the layout that no score needs. A mapping may name them, to no effect."""
     references: Mapping[str, str] = field(default_factory=dict)
     """For a column, the table whose column of the same name should hold its values."""
     second_id: tuple[str, str] | None = None
