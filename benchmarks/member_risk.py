@@ -18,7 +18,7 @@ from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning import metrics
 from claimwatch.learning.fitting import fit_all
 from claimwatch.learning.splits import member_group
-from claimwatch.scorers import hospital_days
+from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.hospital_days.candidates import BASELINES, CANDIDATES
 from claimwatch.scorers.members import labels
 from claimwatch.scorers.members.features import features

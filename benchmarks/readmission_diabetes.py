@@ -11,14 +11,14 @@ import pandas as pd
 
 from claimwatch import codes
 from claimwatch.learning import metrics
-from claimwatch.learning.candidates import CLASSIFIERS
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.selection import select
 from claimwatch.learning.splits import member_group
-from claimwatch.scorers.readmission import BASELINE
+from claimwatch.scorers.readmission import SCORER
 from claimwatch.scorers.readmission.coded import charlson_index, code_sets
 from claimwatch.scorers.readmission.features import CHARLSON, EMERGENCIES, LENGTH, UNPLANNED
-from claimwatch.scorers.readmission.lace import lace, points
+from claimwatch.scorers.readmission.lace import points
+from claimwatch.scorers.readmission.steps import CANDIDATES
 from claimwatch.settings import Settings
 
 FOLDS = 5
@@ -81,7 +81,7 @@ def earlier_features(rows: pd.DataFrame) -> pd.DataFrame:
 def cross_validate(rows: pd.DataFrame, table: pd.DataFrame) -> dict[str, object]:
     """Each fold is scored by what the monthly training makes of the other four."""
     settings = Settings()
-    candidates = {BASELINE: lace, **{name: CLASSIFIERS[name] for name in settings.readmission.candidates}}
+    candidates = SCORER.candidates(settings, CANDIDATES)
     outcome, patient = (rows["readmitted"] == "<30").to_numpy(int), rows["patient_nbr"]
     fold, predicted, chosen = member_group(patient, FOLDS, "benchmark"), np.empty(len(rows)), []
     for turn in range(FOLDS):

@@ -18,7 +18,7 @@ from benchmarks.warehoused import loaded
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.core.stays import stays
 from claimwatch.learning import metrics
-from claimwatch.scorers import readmission
+from claimwatch.scorers.readmission import steps as readmission
 from claimwatch.scorers.readmission.features import stay_features
 from claimwatch.scorers.readmission.knowledge import when_last_changed
 from claimwatch.scorers.readmission.lace import points

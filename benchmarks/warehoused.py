@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from claimwatch import pipeline
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.scorers import claim_anomaly
+from claimwatch.scorers.claim_anomaly import steps as claim_anomaly
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples
 from claimwatch.services.postgres import LocalPostgres
 from claimwatch.settings import Settings

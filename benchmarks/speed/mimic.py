@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.speed import steps
 from benchmarks.speed.harness import Bench, Line, Timing, process, timed
-from claimwatch.scorers import readmission
+from claimwatch.scorers.readmission import steps as readmission
 
 SHARED = ("PATIENTS", "ADMISSIONS", "DIAGNOSES_ICD", "PROCEDURES_ICD")
 # PyHealth needs Python 3.12 and several gigabytes of PyTorch, so it has an environment of its own.

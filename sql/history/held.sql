@@ -1,3 +1,3 @@
--- One row for each row of a series' last edition.
+-- One row for each row of a series' last version.
 select fingerprint, :columns from :table
 where series_id = :series_id and removed_in is null;

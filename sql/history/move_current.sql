@@ -1,4 +1,4 @@
--- Lays out the ranks of the editions that became current, and drops those of the ones that ceased to be.
+-- Lays out the ranks of the versions that became current, and drops those of the ones that ceased to be.
 with ceased as (
     delete from scores.current_rank
     where series_id = any(cast(:ceased_series as integer[]))

@@ -1,4 +1,4 @@
--- The series of a sheet under a model, made on first use. It is locked, as it takes one writer at a time.
+-- The series of a score table under a model, made on first use. It is locked, as it takes one writer at a time.
 with found as (
     select
         series_id,

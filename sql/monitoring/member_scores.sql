@@ -1,4 +1,4 @@
--- One row for each member with a score in an edition.
+-- One row for each member with a score in a version.
 select member_id, score, coalesce(admission_probability, score) as probability
 from scores.member
 where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in) and score is not null

@@ -1,4 +1,4 @@
--- The scores of an edition; of claims, only those served since a day.
+-- The scores of a version; of claims, only those served since a day.
 select score from scores.claim
 where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in) and service_date >= :since
 union all

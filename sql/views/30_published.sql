@@ -1,4 +1,4 @@
--- One row for each sheet of each publication, superseded ones included.
+-- One row for each score table of each publication, superseded ones included.
 create or replace view scores.published as
 select
     publication.publication_id,
@@ -18,7 +18,7 @@ inner join scores.published_edition as link on publication.publication_id = link
 inner join scores.edition as edition on link.edition_id = edition.edition_id
 inner join scores.series as series on edition.series_id = series.series_id;
 
--- One row for each sheet of each source's newest published date.
+-- One row for each score table of each source's newest published date.
 create or replace view scores.current as
 select published.*
 from scores.published as published
@@ -31,7 +31,7 @@ where
 -- Planned by itself, so that its few rows are worked out once and not for each row of a worklist.
 offset 0; -- noqa: AM09
 
--- Whether a row belongs to an edition of its series.
+-- Whether a row belongs to a version of its series.
 create or replace function scores.is_in(edition_id integer, added_in integer, removed_in integer)
 returns boolean language sql immutable parallel safe as $$
     select added_in <= edition_id and (removed_in is null or removed_in > edition_id)

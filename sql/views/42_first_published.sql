@@ -1,4 +1,4 @@
--- One row for each scorer's sheet of each date's first publication: the scores that people were given that day.
+-- One row for each scorer's score table of each date's first publication: the scores that people were given that day.
 create or replace view scores.first_published as
 select published.*, publication.draft_id
 from scores.published as published

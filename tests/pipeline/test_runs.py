@@ -9,7 +9,9 @@ import pytest
 
 from claimwatch import pipeline
 from claimwatch.errors import Blocked, Unavailable, UsageError
-from claimwatch.scorers import claim_anomaly, readmission, scorers_of
+from claimwatch.scorers import scorers_of
+from claimwatch.scorers.claim_anomaly import steps as claim_anomaly
+from claimwatch.scorers.readmission import steps as readmission
 from tests.pipeline.small_plan import current, first_delivery, later_delivery
 from tests.plan import deliver, line, span
 from tests.published import everything
@@ -67,7 +69,7 @@ def test_what_stops_a_source_shows_until_a_run_of_that_date_or_a_later_one_gets_
     assert plan.value("select problem from reporting.freshness") is None
 
 
-@pytest.mark.parametrize(("module", "sheet"), [(claim_anomaly, "CLAIMS"), (readmission, "SHEET")])
+@pytest.mark.parametrize(("module", "sheet"), [(claim_anomaly, "CLAIMS"), (readmission, "TABLE")])
 def test_one_scorer_s_bad_scores_leave_no_scorer_s_rows_behind(site, monkeypatch, module, sheet):
     first_delivery(site)
     with monkeypatch.context() as patch:

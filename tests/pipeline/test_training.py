@@ -9,7 +9,7 @@ from claimwatch.bundle import code_versions
 from claimwatch.errors import Unavailable, UsageError
 from claimwatch.pipeline import pins
 from claimwatch.pipeline.fitting import TrainingFailed
-from claimwatch.scorers import readmission
+from claimwatch.scorers.readmission import steps as readmission
 from tests.pipeline.small_plan import later_delivery
 from tests.plan import deliver, line, span
 from tests.published import everything, rows_of

@@ -3,7 +3,7 @@
 import pytest
 
 from claimwatch.learning.outcomes import TooLittleData
-from claimwatch.scorers import heart_attack as scorer
+from claimwatch.scorers.heart_attack import steps as scorer
 from claimwatch.scorers.heart_attack.clusters import BUCKETS, bucket_of
 from claimwatch.studies import heart_attack, hospital_days, study_document
 from claimwatch.synthetic import generate

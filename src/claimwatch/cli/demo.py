@@ -25,12 +25,6 @@ SCALES = {"claims": 0.04, "cms_synpuf": 0.008, "cms_bsa": 0.02, "hhp": 0.03, "mi
 NIGHTS, TOP = 2, 3
 BACKFILL = date(2009, 10, 1)
 """DE-SynPUF's outcomes for this date are all in, so the report can set forecasts against what happened."""
-WORKLISTS = {
-    "claim_anomaly": ("Claims to review", "demo/claims.sql"),
-    "readmission": ("Discharges likeliest to return within 30 days", "demo/stays.sql"),
-    "hospital_days": ("Members expected to spend most days in hospital next year", "demo/members.sql"),
-    "heart_attack": ("Members likeliest to have a heart attack within three months", "demo/members.sql"),
-}
 
 
 @command()
@@ -127,15 +121,17 @@ def _show_worklists(console: "Console", db: "Connection") -> None:
     from rich import box
     from rich.table import Column, Table
 
+    from claimwatch.scorers import every_scorer
     from claimwatch.warehouse.statements import execute
 
-    for scorer, (title, query) in WORKLISTS.items():
-        found = execute(db, query, source="claims", scorer=scorer, rows=TOP)
+    for scorer in every_scorer():
+        own = {"scorer": scorer.name, "outcome": scorer.outcome, "unit": scorer.words.unit}
+        found = execute(db, f"demo/{scorer.entity}s.sql", source="claims", rows=TOP, **own)
         columns = (Column(name, no_wrap=name != "reasons") for name in found.keys())  # noqa: SIM118
         table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
         for row in found:
             table.add_row(*(str(cell or "") for cell in row))
-        console.print(f"\n{title} (claims, synthetic)", style="bold")
+        console.print(f"\n{scorer.words.worklist} (claims, synthetic)", style="bold")
         console.print(table)
 
 

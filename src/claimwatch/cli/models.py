@@ -118,12 +118,10 @@ def unpin(model_id: ModelId, why: Why, who: Who = None, as_of: AsOf = None) -> N
 
 
 def _sources(source: str | None, scorer: str | None) -> list[str]:
-    from claimwatch.scorers import SOURCES
+    from claimwatch import scorers
     from claimwatch.sources import NAMES
 
-    if scorer and scorer not in SOURCES:
-        raise UsageError(f"There is no scorer {scorer!r}. The scorers are {', '.join(SOURCES)}.")
-    names = SOURCES[scorer] if scorer else NAMES
+    names = scorers.scorer(scorer).sources if scorer else NAMES
     if source and source not in names:
         raise UsageError(f"There is no source {source!r} for {scorer or 'claimwatch'}. Choose from {', '.join(names)}.")
     return [source] if source else list(names)

@@ -11,7 +11,7 @@ from claimwatch.errors import ClaimwatchError, UsageError
 
 @command()
 def study(
-    name: Annotated[str, typer.Argument(help="claim_anomaly, readmission, hospital_days or heart_attack.")],
+    name: Annotated[str, typer.Argument(help="A scorer, such as readmission.")],
     source: SourceName = None,
     as_of: AsOf = None,
     out: Annotated[

@@ -1,7 +1,7 @@
 """A source as it was known on one date."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, wraps
 from itertools import pairwise
@@ -28,14 +28,16 @@ class Snapshot:
     source: Source
     settings: Settings
     as_of: date
+    cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What `at` and the `shared` functions keep. A copy starts with none of it."""
 
     def at(self, as_of: date) -> "Snapshot":
         """The source on another date. The last one asked for is kept, with what it has read, for the next scorer."""
         if as_of == self.as_of:
             return self
-        last = vars(self).get("_last_asked")
+        last = self.cache.get("other date")
         if not last or last.as_of != as_of:
-            last = vars(self)["_last_asked"] = replace(self, as_of=as_of)
+            last = self.cache["other date"] = replace(self, as_of=as_of)
         return last
 
     @cached_property
@@ -63,6 +65,11 @@ class Snapshot:
             return None
         days = execute(self.db, "core/service_days.sql", source=self.source.name, as_of=self.as_of)
         return min(self.as_of, last_service_date([(day, claims) for day, claims in days]) or self.as_of)
+
+    @cached_property
+    def enrolment_date(self) -> date | None:
+        """The day whose enrolment decides who is on the lists. Rosters may run ahead of claims, or behind them."""
+        return self.data_date and execute(self.db, "timeline/enrolment_date.sql", **self.params).scalar_one()
 
     @cached_property
     def inputs(self) -> str:
@@ -95,10 +102,9 @@ def shared(read: Callable[..., T]) -> Callable[..., T]:
 
     @wraps(read)
     def remembered(snapshot: Snapshot, *arguments: Any) -> T:
-        results = vars(snapshot).setdefault(f"{read.__module__}.{read.__name__}", {})
-        if arguments not in results:
-            results[arguments] = read(snapshot, *arguments)
-        return results[arguments]
+        if (key := (read, *arguments)) not in snapshot.cache:
+            snapshot.cache[key] = read(snapshot, *arguments)
+        return snapshot.cache[key]
 
     return remembered
 

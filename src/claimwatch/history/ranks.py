@@ -1,4 +1,4 @@
-"""Ranks an edition's rows, and writes the ranks in the blocks that history stores."""
+"""Ranks a version's rows, and writes the ranks in the blocks that history stores."""
 
 from collections.abc import Iterator
 

@@ -15,7 +15,7 @@ from sqlalchemy import Row
 from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import ClaimwatchError, Unavailable
-from claimwatch.scorers import scorers_of
+from claimwatch.scorers import scorer, scorers_of
 from claimwatch.warehouse.connection import explained
 from claimwatch.warehouse.statements import execute
 
@@ -27,9 +27,9 @@ class Piece:
     subject: str
     inputs: str
     module: str
-    """Has `update(snapshot, editions)`. Imported only when due, as it loads the learning libraries."""
+    """Has `update(snapshot, versions)`. Imported only when due, as it loads the learning libraries."""
     snapshot: Snapshot
-    editions: list[Row[Any]]
+    versions: list[Row[Any]]
 
 
 def monitor(snapshot: Snapshot) -> None:
@@ -41,7 +41,7 @@ def monitor(snapshot: Snapshot) -> None:
         outcome: dict[str, str | None] = {"inputs": piece.inputs, "problem": None}
         try:
             with explained(debug=snapshot.settings.debug):
-                import_module(f"{__name__}.{piece.module}").update(piece.snapshot, piece.editions)
+                import_module(f"{__name__}.{piece.module}").update(piece.snapshot, piece.versions)
         except Unavailable:
             raise
         except ClaimwatchError as error:
@@ -57,25 +57,25 @@ def monitor(snapshot: Snapshot) -> None:
 
 def _pieces(snapshot: Snapshot) -> Iterator[Piece]:
     source, scorers = snapshot.source, scorers_of(snapshot.source.name)
-    editions = execute(snapshot.db, "monitoring/editions.sql", source=source.name, scorers=scorers).all()
-    if not editions:
+    versions = execute(snapshot.db, "monitoring/versions.sql", source=source.name, scorers=scorers).all()
+    if not versions:
         return
-    newest_month = editions[-1].as_of.replace(day=1)
-    judged = snapshot.at(min(edition.as_of for edition in editions if edition.as_of >= newest_month))
+    newest_month = versions[-1].as_of.replace(day=1)
+    judged = snapshot.at(min(version.as_of for version in versions if version.as_of >= newest_month))
     if source.has_calendar:
         yield Piece("volume", judged.inputs, "volume", judged, [])
     for name in scorers:
-        own = [edition for edition in editions if edition.scorer == name]
+        own = [version for version in versions if version.scorer == name]
         # Without a calendar, the rows that are scored are the training rows, and no later ones can drift.
         for first in first_of_each_month(own, "as_of") if source.has_calendar else []:
             subject = f"{name} drift in {first.as_of:%Y-%m}"
             yield Piece(subject, digest(first.as_of, first.draft_id), "drift", snapshot.at(first.as_of), [first])
-        own = [edition for edition in own if edition.as_of <= judged.as_of]
-        if name == "readmission":
-            inputs = list(dict.fromkeys(edition.edition_id for edition in own))
-        elif name != "claim_anomaly" and source.has_calendar:
+        own = [version for version in own if version.as_of <= judged.as_of]
+        if scorer(name).entity == "stay":
+            inputs = list(dict.fromkeys(version.edition_id for version in own))
+        elif scorer(name).outcome and source.has_calendar:
             own = first_of_each_month(own, "data_date")
-            inputs = [(edition.edition_id, edition.data_date) for edition in own]
+            inputs = [(version.edition_id, version.data_date) for version in own]
         else:
             continue
         if own:
@@ -83,5 +83,5 @@ def _pieces(snapshot: Snapshot) -> Iterator[Piece]:
 
 
 def first_of_each_month(oldest_first: list[Row[Any]], dated_by: str) -> list[Row[Any]]:
-    firsts = {getattr(edition, dated_by).replace(day=1): edition for edition in reversed(oldest_first)}
+    firsts = {getattr(version, dated_by).replace(day=1): version for version in reversed(oldest_first)}
     return [firsts[month] for month in sorted(firsts)]

@@ -21,23 +21,23 @@ def training_bins(*frames: pd.DataFrame) -> dict[str, Bins]:
     return {name: bins for part in _comparable(frames) for name, bins in reference_bins(part).items()}
 
 
-def update(snapshot: Snapshot, editions: list[Row[Any]]) -> None:
-    [edition] = editions
-    key = {"source": snapshot.source.name, "scorer": edition.scorer, "month": edition.as_of.replace(day=1)}
-    found = snapshot.read("monitoring/same_drift.sql", scorer=edition.scorer, draft_id=edition.draft_id)
+def update(snapshot: Snapshot, versions: list[Row[Any]]) -> None:
+    [version] = versions
+    key = {"source": snapshot.source.name, "scorer": version.scorer, "month": version.as_of.replace(day=1)}
+    found = snapshot.read("monitoring/same_drift.sql", scorer=version.scorer, draft_id=version.draft_id)
     if found.empty:
-        found = _measured(snapshot, edition)
+        found = _measured(snapshot, version)
     execute(snapshot.db, "delete from scores.drift where (source, scorer, month) = (:source, :scorer, :month)", **key)
-    origin = {"as_of": edition.as_of, "draft_id": edition.draft_id, "model_id": edition.model_id}
+    origin = {"as_of": version.as_of, "draft_id": version.draft_id, "model_id": version.model_id}
     copy.write(snapshot.db, "scores.drift", found.assign(**key, **origin))
 
 
-def _measured(snapshot: Snapshot, edition: Row[Any]) -> pd.DataFrame:
-    reference = Model(snapshot.db, edition.model_id, edition.as_of).card.get("drift_bins", {})
-    features = scorer(edition.scorer).recent_features(snapshot)
-    since = edition.data_date - timedelta(days=RECENT_DAYS)
+def _measured(snapshot: Snapshot, version: Row[Any]) -> pd.DataFrame:
+    reference = Model(snapshot.db, version.model_id, version.as_of).card.get("drift_bins", {})
+    features = scorer(version.scorer).steps.recent_features(snapshot)
+    since = version.data_date - timedelta(days=RECENT_DAYS)
     scores = snapshot.read(
-        "monitoring/recent_scores.sql", series_id=edition.series_id, edition_id=edition.edition_id, since=since
+        "monitoring/recent_scores.sql", series_id=version.series_id, edition_id=version.edition_id, since=since
     )
     return pd.concat([compare(reference, part) for part in _comparable([features, scores])], ignore_index=True)
 

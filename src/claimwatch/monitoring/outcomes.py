@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,11 +22,11 @@ Cohort = tuple[date | None, pd.DataFrame]
 """A month and its rows: member_id, model_id, predicted_on, score, probability and outcome."""
 
 
-def update(snapshot: Snapshot, editions: list[Row[Any]]) -> None:
-    db, name = snapshot.db, editions[0].scorer
+def update(snapshot: Snapshot, versions: list[Row[Any]]) -> None:
+    db, name = snapshot.db, versions[0].scorer
     key = {"source": snapshot.source.name, "scorer": name}
     latest: list[pd.DataFrame] = []
-    for month, rows in _stays(snapshot) if name == "readmission" else _members(snapshot, editions):
+    for month, rows in _stays(snapshot, name) if scorer(name).entity == "stay" else _members(snapshot, versions):
         # Only the months that are still stored are replaced: older ones outlive their scores' retention.
         for table in ("scores.outcome_month", "scores.calibration_month"):
             forget = "delete from :table where (source, scorer) = (:source, :scorer) and month is not distinct from :m"
@@ -41,22 +41,22 @@ def update(snapshot: Snapshot, editions: list[Row[Any]]) -> None:
         copy.write(db, "scores.subgroup", by_subgroup(snapshot, pd.concat(latest, ignore_index=True)).assign(**key))
 
 
-def _members(snapshot: Snapshot, editions: list[Row[Any]]) -> Iterator[Cohort]:
-    for edition in editions:
-        rows = cast(Any, scorer(edition.scorer)).outcomes(snapshot, edition.data_date)
+def _members(snapshot: Snapshot, versions: list[Row[Any]]) -> Iterator[Cohort]:
+    for version in versions:
+        rows = scorer(version.scorer).steps.outcomes(snapshot, version.data_date)
         if len(rows):
-            where = {"series_id": edition.series_id, "edition_id": edition.edition_id}
+            where = {"series_id": version.series_id, "edition_id": version.edition_id}
             rows = snapshot.read("monitoring/member_scores.sql", **where).merge(rows, on="member_id")
-        origin = {"predicted_on": pd.Timestamp(edition.data_date), "model_id": edition.model_id}
-        yield edition.data_date.replace(day=1), rows.assign(**origin)
+        origin = {"predicted_on": pd.Timestamp(version.data_date), "model_id": version.model_id}
+        yield version.data_date.replace(day=1), rows.assign(**origin)
 
 
-def _stays(snapshot: Snapshot) -> Iterator[Cohort]:
+def _stays(snapshot: Snapshot, name: str) -> Iterator[Cohort]:
     wait = timedelta(days=WINDOW_DAYS + snapshot.source.run_out_days)
     scored = snapshot.read("monitoring/stay_scores.sql", discharged_by=snapshot.data_date and snapshot.data_date - wait)
     if scored.empty:
         return
-    rows = scored.merge(cast(Any, scorer("readmission")).outcomes(snapshot), on="stay_id", how="left")
+    rows = scored.merge(scorer(name).steps.outcomes(snapshot), on="stay_id", how="left")
     if not snapshot.source.has_calendar:
         yield None, rows.dropna(subset="outcome")
         return
@@ -70,7 +70,7 @@ def _summary(rows: pd.DataFrame, name: str) -> dict[str, float]:
     if "auroc" in summary:
         found = classification(event, probability, threshold=0.5)
         summary |= {figure: found[figure] for figure in ("brier", "calibration_slope")}
-    if name == "hospital_days":
+    if scorer(name).outcome == "count":
         summary["rmsle"] = rmse(np.log1p(rows["outcome"].to_numpy(float)), np.log1p(rows["score"].to_numpy()))
     return summary
 

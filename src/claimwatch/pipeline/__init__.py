@@ -15,17 +15,16 @@ from sqlalchemy import Connection
 from claimwatch.core.build import build
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked, Unavailable
-from claimwatch.history.publishing import publish, ranks_in_bulk
+from claimwatch.history.publishing import publish
 from claimwatch.ingest import inbox, ledger
 from claimwatch.monitoring import monitor
-from claimwatch.pipeline.drafting import draft, load_libraries
+from claimwatch.pipeline.drafting import draft
 from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.pipeline.state import record_problem, watched
 from claimwatch.pipeline.training import models_in_force, refitting, retrain
 from claimwatch.quality.loaded import check_loaded
 from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, REFERENCE, declared
-from claimwatch.sources.declaration import Source
 from claimwatch.warehouse.connection import connect, locked
 from claimwatch.warehouse.migrations import migrate
 from claimwatch.warehouse.overlap import meanwhile
@@ -94,7 +93,7 @@ def run(
         if through == Step.CHECK:
             check_loaded(db, source, as_of)
         elif through > Step.CHECK:
-            with meanwhile(db, lambda other: _check_and_prepare(other, source, as_of, through)):
+            with meanwhile(db, lambda other: check_loaded(other, source, as_of)):
                 build(db, source, settings)
                 db.commit()  # so as to hold no table while waiting for the checks; only they let the run go on
         if through < Step.TRAIN:
@@ -104,11 +103,6 @@ def run(
         return refitting(db, lambda: _from_training(Snapshot(db, source, settings, as_of), through, retry))
 
 
-def _check_and_prepare(db: Connection, source: Source, as_of: date, through: Step) -> None:
-    if check_loaded(db, source, as_of) and through >= Step.TRAIN:  # new rows will need the scorers
-        load_libraries(source.name)
-
-
 def _from_training(snapshot: Snapshot, through: Step, retry: bool) -> Outcome:
     models, notes = models_in_force(replace(snapshot), retry=retry)  # a copy, to let go of the training rows
     if through == Step.TRAIN:
@@ -116,9 +110,8 @@ def _from_training(snapshot: Snapshot, through: Step, retry: bool) -> Outcome:
     scored = draft(snapshot, models, notes)
     if through == Step.SCORE:
         return Outcome("done", notes)
-    with ranks_in_bulk(snapshot.db, scored, snapshot.as_of):
-        changed = publish(snapshot.db, scored, snapshot.as_of)
-        record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
+    changed = publish(snapshot.db, scored, snapshot.as_of)
+    record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
     monitor(snapshot)
     return Outcome("published" if changed else "unchanged", notes)
 

@@ -92,7 +92,7 @@ def _train(snapshot: Snapshot, name: str) -> _Result:
         "versions": code_versions(),
     }
     try:
-        examples = scorer(name).examples(snapshot)
+        examples = scorer(name).steps.examples(snapshot)
         rows = {"rows_digest": examples.digest()}
         model_id = f"{name}-{digest(source, rows, recipe)[:12]}"
         if not registry.is_usable(db, model_id):
@@ -101,7 +101,7 @@ def _train(snapshot: Snapshot, name: str) -> _Result:
             run_suite(db, source, "features", snapshot.as_of, model_id, checks)
             db.commit()
             require_passed(db, source, "features", model_id)
-            trained = scorer(name).fit(examples, settings)
+            trained = scorer(name).steps.fit(examples, settings)
             card = trained.card | rows | recipe | profile(snapshot, examples, trained)
             registry.store(db, model_id, source, name, replace(trained, card=card))
     except TooLittleData as lack:

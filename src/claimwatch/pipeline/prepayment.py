@@ -11,16 +11,16 @@ import pandas as pd
 from claimwatch.core.build import build
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked, ClaimwatchError
-from claimwatch.history.editions import Editions
+from claimwatch.history.versions import ScoreWriter
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.matching import match, table_by_header
 from claimwatch.ingest.parts import Part
 from claimwatch.ingest.taking import take
 from claimwatch.learning.registry import Model
 from claimwatch.pipeline.training import models_in_force, refitting
-from claimwatch.scorers.claim_anomaly import examples, put_rule_hits
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
 from claimwatch.scorers.claim_anomaly.reference import References, training_part
+from claimwatch.scorers.claim_anomaly.steps import examples, put_rule_hits
 from claimwatch.scorers.claim_anomaly.worklist import worklist
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 from claimwatch.settings.ingest import Ingest, Mapping
@@ -49,7 +49,7 @@ def _model(snapshot: Snapshot) -> Model:
 
 def _scored(snapshot: Snapshot, model: Model, files: list[InboxFile], components: bool) -> pd.DataFrame:
     with _delivered(snapshot, files) as (later, claim_ids):
-        live = LiveClaims(later, put_rule_hits(later, Editions(later.db, later.source.name)))
+        live = LiveClaims(later, put_rule_hits(later, ScoreWriter(later.db, later.source.name)))
         batches = list(live.batches(live.fingerprints(claim_ids)))
         dictionary = live.dictionary()
     if not batches:

@@ -15,7 +15,7 @@ from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.registry import Model, Unloadable
 from claimwatch.pipeline import pins
 from claimwatch.pipeline.fitting import TrainingFailed, model_as_of, stored_or_refitted
-from claimwatch.scorers import scorers_of
+from claimwatch.scorers import scorer, scorers_of
 from claimwatch.warehouse.statements import execute
 
 log = logging.getLogger(__name__)
@@ -92,7 +92,7 @@ def _newest_of_month(snapshot: Snapshot, name: str, retry: bool) -> tuple[Model 
     month = snapshot.as_of.replace(day=1)
     monthly, failure, lack = None, None, TooLittleData()
     days = [month, *(day for day in snapshot.deliveries if day > month)]
-    if name == "claim_anomaly":  # it waits for no outcome, so the first claims of all can be scored at once
+    if scorer(name).outcome is None:  # it waits for no outcome, so the first claims of all can be scored at once
         days.append(snapshot.as_of)
     for day in days:
         try:

@@ -7,13 +7,6 @@ from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.sources import NAMES
 from claimwatch.warehouse.statements import execute
 
-SCORERS = {
-    "claim_anomaly": "Claim anomalies",
-    "readmission": "Readmission",
-    "hospital_days": "Hospital days",
-    "heart_attack": "Heart attack",
-}
-
 
 def source_titles(db: Connection) -> dict[str, str]:
     """Each source's name, a plan's own claims first, saying so wherever the data is synthetic."""

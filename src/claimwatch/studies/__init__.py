@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from claimwatch.errors import UsageError
-from claimwatch.scorers import SOURCES
+from claimwatch.scorers import NAMES, scorer
 
 if TYPE_CHECKING:
     from claimwatch.core.snapshot import Snapshot
@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 def sources_of(name: str) -> tuple[str, ...]:
     """The sources that a study can be run on: those of the scorer that it is named after."""
-    names = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name in SOURCES)
+    names = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name in NAMES)
     if name not in names:
         raise UsageError(f"There is no study {name!r}. The studies are {', '.join(names)}.")
-    return SOURCES[name]
+    return scorer(name).sources
 
 
 def study_document(name: str, snapshot: "Snapshot") -> str:

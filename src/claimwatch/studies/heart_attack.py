@@ -14,7 +14,7 @@ from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.splits import member_draw
 from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.reporting.document import Section
-from claimwatch.scorers import heart_attack
+from claimwatch.scorers.heart_attack import steps as heart_attack
 from claimwatch.scorers.heart_attack.candidates import BASELINE, CANDIDATES, kept_share
 from claimwatch.scorers.heart_attack.clusters import BUCKETS, bucket_of
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR

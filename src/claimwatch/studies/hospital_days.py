@@ -19,8 +19,8 @@ from claimwatch.learning.selection import FEWEST_EVENTS
 from claimwatch.learning.splits import Fold, Split, member_draw, split
 from claimwatch.learning.validation import Trial, validate
 from claimwatch.reporting.document import BLUE, ORANGE, Section
-from claimwatch.scorers import hospital_days
 from claimwatch.scorers.hospital_days import candidates
+from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.hospital_days.hhp import candidates as hhp
 from claimwatch.scorers.hospital_days.hhp.years import by_year
 

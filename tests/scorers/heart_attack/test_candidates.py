@@ -10,7 +10,7 @@ from skops import io
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.metrics import auroc
 from claimwatch.learning.reasons import reasons
-from claimwatch.scorers import heart_attack
+from claimwatch.scorers.heart_attack import steps as heart_attack
 from claimwatch.scorers.heart_attack.candidates import CANDIDATES, REFERENCE_FEATURES
 from claimwatch.scorers.heart_attack.clusters import bucket_of
 from claimwatch.scorers.members.features import QUARTERLY_COST, QUARTERLY_DIAGNOSES

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.speed.hhp_features import with_pandas
 from claimwatch.reporting.worklists import HHP_ENTRY, Selection, read_worklist
-from claimwatch.scorers import hospital_days
+from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.hospital_days.hhp import tables
 from claimwatch.scorers.hospital_days.hhp.candidates import TOP_CODES, RateEncoder, is_top_coded, named
 from claimwatch.scorers.hospital_days.hhp.features import CARER_IDS, features, member_years

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from claimwatch.scorers import hospital_days
+from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.settings import Settings
 
 

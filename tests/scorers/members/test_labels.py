@@ -5,7 +5,8 @@ from datetime import date, timedelta
 import pandas as pd
 import pytest
 
-from claimwatch.scorers import heart_attack, hospital_days
+from claimwatch.scorers.heart_attack import steps as heart_attack
+from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.members import labels
 from claimwatch.scorers.members.features import features
 from claimwatch.scorers.members.moments import Moments

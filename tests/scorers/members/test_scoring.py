@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from claimwatch import scorers
-from claimwatch.scorers import heart_attack, hospital_days
+from claimwatch.scorers.heart_attack import steps as heart_attack
+from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.members import scoring
 from tests.plan import admission, deliver, line, span
 from tests.scorers.members.made_up import MEMBERS, is_ill, plan
@@ -18,8 +19,7 @@ HISTORY = "select * from reporting.member_risk_history where as_of = :day order 
 @pytest.fixture(scope="module", autouse=True)
 def only_member_scorers():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(scorers.SOURCES, "claim_anomaly", ())
-        patch.setitem(scorers.SOURCES, "readmission", ())
+        patch.setattr(scorers, "NAMES", [each.name for each in scorers.every_scorer() if each.entity == "member"])
         yield
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from claimwatch.scorers import readmission
+from claimwatch.scorers.readmission import steps as readmission
 from claimwatch.scorers.readmission.features import CHARLSON, EMERGENCIES, LENGTH, stay_features
 from claimwatch.scorers.readmission.knowledge import when_last_changed
 from claimwatch.scorers.readmission.lace import points

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from claimwatch.scorers import readmission
+from claimwatch.scorers.readmission import steps as readmission
 
 PATIENTS = 700
 RETURNS = np.random.default_rng(0).random(PATIENTS) < 0.3

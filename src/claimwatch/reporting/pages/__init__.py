@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import Connection
 
-from claimwatch.reporting.words import SCORERS, source_titles
+from claimwatch.reporting.words import source_titles
+from claimwatch.scorers import every_scorer
 from claimwatch.warehouse import copy
 
 
@@ -31,6 +32,6 @@ class Report:
         """The title and the source and name of each scorer that has published, in the order of reading."""
         published = set(self.read("select source, sheet from scores.current").itertuples(index=False, name=None))
         for source, source_title in self.titles.items():
-            for scorer, title in SCORERS.items():
-                if (source, scorer) in published:
-                    yield f"{title}: {source_title}", {"source": source, "scorer": scorer}
+            for scorer in every_scorer():
+                if (source, scorer.name) in published:
+                    yield f"{scorer.words.title}: {source_title}", {"source": source, "scorer": scorer.name}

@@ -10,6 +10,7 @@ from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
 from claimwatch.reporting.words import hidden_groups, subgroup_table, with_interval
+from claimwatch.scorers import scorer
 from claimwatch.warehouse.statements import execute
 
 FEATURES_SHOWN = 10
@@ -35,7 +36,7 @@ def sections(report: Report) -> Iterator[Section]:
         if card.get("top_features"):
             figures.append(charts.importances(card["top_features"][:FEATURES_SHOWN]))
         if card.get("calibration"):
-            bins, is_share = pd.DataFrame(card["calibration"]), key["scorer"] != "hospital_days"
+            bins, is_share = pd.DataFrame(card["calibration"]), scorer(key["scorer"]).outcome == "event"
             figures.append(charts.calibration("Calibration on held-out rows", bins, is_share=is_share))
         yield Section(
             title,

@@ -10,6 +10,7 @@ from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
 from claimwatch.reporting.words import hidden_groups, percent, subgroup_table, with_interval
+from claimwatch.scorers import scorer
 
 OWN = "(source, scorer) = (:source, :scorer)"
 SHIFTS_SHOWN = 8
@@ -49,7 +50,7 @@ def _scorer(report: Report, title: str, key: dict[str, str], warnings: list[str]
         subgroups = report.read(f"select * from reporting.subgroup where basis = 'published' and {OWN}", **key)
         tables += [_outcomes(months), captioned(subgroup_table(subgroups), "By subgroup")]
         notes = hidden_groups(subgroups)
-    elif key["scorer"] != "claim_anomaly":
+    elif scorer(key["scorer"]).outcome:
         sentences.append("No published score has a known outcome yet.")
     if len(drift):
         judged = drift[drift["verdict"] != "too few rows"]

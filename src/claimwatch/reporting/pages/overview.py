@@ -7,7 +7,7 @@ import pandas as pd
 
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
-from claimwatch.reporting.words import SCORERS
+from claimwatch.scorers import every_scorer
 
 MOST_ROWS = 20
 
@@ -55,7 +55,8 @@ def _freshness(report: Report, sources: pd.DataFrame) -> Section:
 def _warnings(report: Report) -> Section:
     found = report.read("select * from reporting.warning order by kind desc, source, scorer")
     whole = found["scorer"].isna()
-    table = found[~whole].assign(scorer=found["scorer"].map(SCORERS)).rename(columns={"message": "finding"})
+    titles = {scorer.name: scorer.words.title for scorer in every_scorer()}
+    table = found[~whole].assign(scorer=found["scorer"].map(titles)).rename(columns={"message": "finding"})
     return Section(
         "Warnings",
         "Monitoring has the figures behind these." if len(found) else "Monitoring has found nothing to look into.",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from claimwatch import scorers
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
 from claimwatch.reporting.reviews import reason_kinds
@@ -23,22 +24,16 @@ STAY = f"""
     case when is_back then 'yes' end as "back already", reasons, {DECISION}
 """
 MEMBER = {
-    "hospital_days": f"member_id, score as days, admission_probability as risk, tier, reasons, {DECISION}",
-    "heart_attack": f"member_id, score as risk, tier, reasons, {DECISION}",
-}
-MEANINGS = {
-    "claim_anomaly": "Leads, not findings. A score of 2 is one claim in 100 of its type; 3, one in 1,000.",
-    "readmission": "Discharges by the chance of an unplanned return within 30 days.",
-    "hospital_days": "Members by their likely days in hospital over the next year. Risk is the chance of any.",
-    "heart_attack": "Members by the chance of an admission for a heart attack in the next three months.",
+    "event": "score as risk",
+    "count": "score as {unit}, admission_probability as risk",
 }
 
 
 def sections(report: Report) -> Iterator[Section]:
     for title, key in report.scorers():
-        source, scorer = key["source"], key["scorer"]
+        source, scorer = key["source"], scorers.scorer(key["scorer"])
         facts = {}
-        if scorer == "claim_anomaly":
+        if scorer.entity == "claim":
             providers = captioned(_top(report, "provider_anomaly", PROVIDER, source), "Providers against their peers")
             rules = captioned(report.read("report/rule_hits.sql", source=source), "Rules broken")
             tables = [
@@ -48,13 +43,15 @@ def sections(report: Report) -> Iterator[Section]:
                 _hit_rates(report, source),
             ]
             facts = _flags(report, source)
-        elif scorer == "readmission":
+        elif scorer.entity == "stay":
             tables = [_top(report, "readmission_risk", STAY, source)]
         else:
-            tables = [_top(report, "member_risk", MEMBER[scorer], source, scorer)]
-        arrows = "" if scorer == "claim_anomaly" else " An arrow shows which way a reason moved the score."
+            score = MEMBER[str(scorer.outcome)].format(unit=scorer.words.unit)
+            columns = f"member_id, {score}, tier, reasons, {DECISION}"
+            tables = [_top(report, "member_risk", columns, source, scorer.name)]
+        arrows = " An arrow shows which way a reason moved the score." if scorer.outcome else ""
         yield Section(
-            title, MEANINGS[scorer] + (" The list is empty." if tables[0].empty else arrows), tables, facts=facts
+            title, scorer.words.meaning + (" The list is empty." if tables[0].empty else arrows), tables, facts=facts
         )
     if not report.with_ids:
         yield Section("Ids are left out", "For ids, dates and full reasons, use `claimwatch report --with-ids`.")

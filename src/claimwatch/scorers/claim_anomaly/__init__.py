@@ -1,80 +1,15 @@
 """Is this claim wrong? Its score, its flag and its reasons are leads for an analyst, never findings."""
 
-from collections.abc import Iterator
-from datetime import timedelta
+from claimwatch.scorers.declaration import Scorer, Words
 
-import numpy as np
-import pandas as pd
-
-from claimwatch.core.snapshot import Snapshot
-from claimwatch.history.editions import Edition, Editions
-from claimwatch.history.sheet import Sheet
-from claimwatch.learning.outcomes import TooLittleData, Trained
-from claimwatch.learning.registry import Model
-from claimwatch.scorers import RECENT_DAYS
-from claimwatch.scorers.claim_anomaly.card import card
-from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims, features
-from claimwatch.scorers.claim_anomaly.judge import Panel
-from claimwatch.scorers.claim_anomaly.providers import against_peers
-from claimwatch.scorers.claim_anomaly.worklist import worklist
-from claimwatch.settings import Settings
-from claimwatch.warehouse.overlap import one_ahead
-from claimwatch.warehouse.statements import avoiding
-
-CLAIMS = Sheet(
-    "claim_anomaly",
-    "scores.claim",
-    ("claim_id",),
-    is_ranked=True,
-    faults={"has a score below zero or without end": "not (score >= 0 and score < 'infinity')"},
+SCORER = Scorer(
+    name="claim_anomaly",
+    entity="claim",
+    runs_on=lambda source: source.has_calendar or source.name == "cms_bsa",
+    outcome=None,
+    words=Words(
+        title="Claim anomalies",
+        worklist="Claims to review",
+        meaning="Leads, not findings. A score of 2 is one claim in 100 of its type; 3, one in 1,000.",
+    ),
 )
-RULE_HITS = Sheet("claim_rule_hit", "scores.claim_rule_hit", ("claim_id", "rule"))
-PROVIDERS = Sheet(
-    "provider_anomaly",
-    "scores.provider",
-    ("provider_id",),
-    is_ranked=True,
-    faults={"has more flags than claims": "flagged > claims"},
-)
-RECENT_CLAIMS = 10_000
-
-
-def examples(snapshot: Snapshot) -> ClaimExamples:
-    live = LiveClaims(snapshot)
-    claims = live.sample(snapshot.settings.claim_anomaly.training_claims)
-    if claims.empty:
-        raise TooLittleData("there is no claim to learn from")
-    return ClaimExamples(features(claims).dropna(axis=1, how="all"), claims=claims, dictionary=live.dictionary())
-
-
-def recent_features(snapshot: Snapshot) -> pd.DataFrame:
-    since = snapshot.data_date and snapshot.data_date - timedelta(days=RECENT_DAYS)
-    return features(LiveClaims(snapshot).sample(RECENT_CLAIMS, since))
-
-
-def fit(examples: ClaimExamples, settings: Settings) -> Trained:
-    panel = Panel.fit(examples.claims, examples.dictionary, settings.claim_anomaly, settings.seed)
-    sample = examples.claims.iloc[:: len(examples.claims) // RECENT_CLAIMS + 1]
-    assessed = pd.concat([sample, panel.assess(sample)], axis=1)
-    return Trained(panel, card(panel, examples.features, assessed, settings.claim_anomaly), assessed[["score"]])
-
-
-def score(snapshot: Snapshot, model: Model, editions: Editions) -> None:
-    live = LiveClaims(snapshot, put_rule_hits(snapshot, editions))
-    wanted = live.fingerprints()
-
-    def scored(new: np.ndarray) -> Iterator[pd.DataFrame]:
-        dictionary = live.dictionary()
-        for claims in live.batches(new if len(new) < len(wanted) else None):
-            yield worklist(model.fitted, claims, dictionary).join(claims[["fingerprint", "claim_version"]])
-
-    # All reading is done by the first batch, so the next can be scored while Postgres takes this one.
-    edition = editions.put(CLAIMS, model.model_id, wanted, lambda new: one_ahead(scored(new)))
-    totals = snapshot.read("claim_anomaly/provider_totals.sql", **vars(edition))
-    editions.put_rows(PROVIDERS, model.model_id, against_peers(totals))
-
-
-def put_rule_hits(snapshot: Snapshot, editions: Editions) -> Edition:
-    with avoiding(snapshot.db, "hashagg", "mergejoin"):  # it takes the few shared visits for millions
-        hits = snapshot.read("claim_anomaly/rule_hits.sql")
-    return editions.put_rows(RULE_HITS, None, hits)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.history.editions import Edition
+from claimwatch.history.versions import ScoreVersion
 from claimwatch.learning.examples import Examples
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.warehouse import copy
@@ -42,7 +42,7 @@ def features(claims: pd.DataFrame) -> pd.DataFrame:
 @dataclass(frozen=True)
 class LiveClaims:
     snapshot: Snapshot
-    hits: Edition = Edition(0, 0)  # noqa: RUF009
+    hits: ScoreVersion = ScoreVersion(0, 0)  # noqa: RUF009
     """The edition of rule hits to attach; by default none."""
 
     def dictionary(self) -> Dictionary:

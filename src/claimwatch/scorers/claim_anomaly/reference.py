@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from claimwatch import outliers
-from claimwatch.history.editions import fingerprints_of
+from claimwatch.history.versions import fingerprints_of
 from claimwatch.scorers.claim_anomaly.names import Dictionary, description
 from claimwatch.scorers.claim_anomaly.words import description_vectors
 from claimwatch.settings.claim_anomaly import ClaimAnomaly

@@ -86,7 +86,7 @@ def _moments(records: Records, day: pd.Timestamp) -> Moments:
 
 
 def _sample_for(snapshot: Snapshot, question: Question) -> Sample:
-    limits = getattr(snapshot.settings, question.scorer)
+    limits = getattr(snapshot.settings, question.scorer.name)
     return _sample(snapshot, limits.training_members, limits.training_claims)
 
 

@@ -32,6 +32,8 @@ QUARTERLY_DIAGNOSES = [
 ]
 YEARLY_CHAPTERS = [f"{name} claims in the last year" for name in CHAPTERS]
 YEARLY_CHRONIC = [f"claims for {name} in the last year" for name in CHRONIC]
+OPTIONAL = {"chapters": YEARLY_CHAPTERS, "heart and related": QUARTERLY_DIAGNOSES}
+"""The groups that a scorer gets only if it declares them."""
 
 
 def features(records: Records, moments: Moments) -> pd.DataFrame:

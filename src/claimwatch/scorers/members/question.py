@@ -1,6 +1,6 @@
 """What a member scorer asks, and how members answered it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
+from claimwatch.scorers.declaration import Scorer
+from claimwatch.scorers.members.features import OPTIONAL
 from claimwatch.scorers.members.labels import is_watched
 from claimwatch.scorers.members.moments import DAY
 from claimwatch.scorers.members.records import Roll, read_roll
@@ -15,12 +17,16 @@ from claimwatch.scorers.members.records import Roll, read_roll
 
 @dataclass(frozen=True)
 class Question:
-    scorer: str
+    scorer: Scorer
     label: Callable[[Snapshot, pd.Timestamp, pd.Timestamp], pd.Series]
-    months: int
-    """The length of the outcome window."""
-    unused: Sequence[str]
-    """The shared features that its models do without."""
+
+    @property
+    def months(self) -> int:
+        return self.scorer.months
+
+    @property
+    def unused(self) -> list[str]:
+        return [name for group, names in OPTIONAL.items() if group not in self.scorer.features for name in names]
 
     def until(self, start: pd.Timestamp) -> pd.Timestamp:
         return start + pd.DateOffset(months=self.months)

@@ -10,8 +10,8 @@ import pyarrow as pa
 from pyarrow import feather
 
 from claimwatch.core.snapshot import Snapshot, shared
-from claimwatch.history.editions import Editions, fingerprints_of
-from claimwatch.history.sheet import Sheet
+from claimwatch.history.table import ScoreTable
+from claimwatch.history.versions import ScoreWriter, fingerprints_of
 from claimwatch.learning.predictor import DECIMALS
 from claimwatch.learning.registry import Model
 from claimwatch.learning.splits import member_draw
@@ -35,7 +35,7 @@ class Worklist:
     month_ago: Moments
 
 
-def put_member_scores(snapshot: Snapshot, model: Model, editions: Editions, sheet: Sheet) -> None:
+def put_member_scores(snapshot: Snapshot, model: Model, writer: ScoreWriter, table: ScoreTable) -> None:
     """The fitted model must have `explained` and `predict`, as a Predictor has."""
     assert snapshot.data_date
     dated_on = min(model.dated_on, snapshot.data_date)
@@ -53,7 +53,7 @@ def put_member_scores(snapshot: Snapshot, model: Model, editions: Editions, shee
             change = (scores["score"] - model.fitted.predict(month_ago).round(DECIMALS)).round(DECIMALS)
             yield rows[[*columns, "scored_through"]].join(scores).assign(score_change=change.where(rows["had_history"]))
 
-    editions.put(sheet, model.model_id, listed["fingerprint"].to_numpy(), compute)
+    writer.put(table, model.model_id, listed["fingerprint"].to_numpy(), compute)
 
 
 def recent_features(snapshot: Snapshot, question: Question) -> pd.DataFrame:

@@ -18,9 +18,8 @@ from claimwatch.learning.selection import FEWEST_EVENTS, ROWS_FOR_SUMMARIES
 from claimwatch.learning.splits import Split, member_draw, split
 from claimwatch.learning.validation import Trial, validate
 from claimwatch.reporting.document import BLUE, GREY, ORANGE, Section, captioned
-from claimwatch.scorers import readmission
+from claimwatch.scorers.readmission import steps as readmission
 from claimwatch.scorers.readmission.features import DIAGNOSES, NOTES
-from claimwatch.scorers.readmission.lace import lace
 from claimwatch.studies.readmission.curves import curves
 from claimwatch.studies.readmission.search import DRAWS, tuned
 
@@ -38,7 +37,7 @@ def study(snapshot: Snapshot) -> list[Section]:
     parts = split(examples, settings.seed) if examples.outcome.sum() >= FEWEST_EVENTS else None
     if parts is None:
         raise TooLittleData(f"the study needs {FEWEST_EVENTS} readmissions, spread over members, to hold some out")
-    candidates = {readmission.BASELINE: lace, **CLASSIFIERS}
+    candidates = readmission.CANDIDATES
     aim, method = readmission.aim(settings), settings.readmission.calibration
     trials = validate(examples, candidates, parts, settings.seed, aim, method)
     return [

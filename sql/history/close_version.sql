@@ -1,4 +1,4 @@
--- Counts an edition's ranked rows, and the slots that its series has now given out.
+-- Counts a version's ranked rows, and the slots that its series has now given out.
 with taken as (
     update scores.series set slots = :slots
     where series_id = :series_id

@@ -1,4 +1,4 @@
-"""Writes an edition of a sheet as its changes from the series' last edition."""
+"""Writes a version of a score table as its changes from the series' last version."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -11,7 +11,7 @@ import pyarrow as pa
 from sqlalchemy import Connection
 
 from claimwatch.history.ranks import blocks, ranks_by_slot
-from claimwatch.history.sheet import Sheet
+from claimwatch.history.table import ScoreTable
 from claimwatch.quality.suites import Check
 from claimwatch.warehouse import copy
 from claimwatch.warehouse.statements import execute, fragment, identifier, integers
@@ -20,64 +20,66 @@ Compute = Callable[[np.ndarray], Iterable[pd.DataFrame]]
 
 
 @dataclass(frozen=True)
-class Edition:
+class ScoreVersion:
     series_id: int
     edition_id: int
 
 
 @dataclass
-class Editions:
-    """The editions of one draft, written in the caller's transaction and under the source's lock."""
+class ScoreWriter:
+    """The versions of one draft, written in the caller's transaction and under the source's lock."""
 
     db: Connection
     source: str
-    written: list[Edition] = field(default_factory=list)
+    written: list[ScoreVersion] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
 
-    def put_rows(self, sheet: Sheet, model_id: str | None, rows: pd.DataFrame) -> Edition:
-        """An edition of exactly these rows; for sheets that are cheap to work out whole."""
+    def put_rows(self, table: ScoreTable, model_id: str | None, rows: pd.DataFrame) -> ScoreVersion:
+        """A version of exactly these rows; for tables that are cheap to work out whole."""
         rows = rows.assign(fingerprint=fingerprints_of(rows))
         wanted = rows["fingerprint"].to_numpy()
-        return self.put(sheet, model_id, wanted, lambda new: [rows[rows["fingerprint"].isin(new)]])
+        return self.put(table, model_id, wanted, lambda new: [rows[rows["fingerprint"].isin(new)]])
 
-    def put(self, sheet: Sheet, model_id: str | None, wanted: np.ndarray, compute: Compute) -> Edition:
-        """An edition with one row for each wanted fingerprint.
+    def put(self, table: ScoreTable, model_id: str | None, wanted: np.ndarray, compute: Compute) -> ScoreVersion:
+        """A version with one row for each wanted fingerprint.
 
         A fingerprint is a 64-bit hash of all that its row depends on, the model aside. `compute` is given
         the ones that are not stored yet, and yields their rows with a `fingerprint` column.
         """
-        series = execute(self.db, "history/series.sql", source=self.source, sheet=sheet.name, model_id=model_id)
+        series = execute(self.db, "history/series.sql", source=self.source, sheet=table.name, model_id=model_id)
         series_id, slots = series.one()
         names = {"series_id": series_id, "content": hashlib.sha256(np.sort(wanted).data).hexdigest()}
         find = "select edition_id from scores.edition where (series_id, content) = (:series_id, :content)"
         edition_id = execute(self.db, find, **names).scalar()
         if edition_id is None:
-            edition_id = execute(self.db, "history/add_edition.sql", row_count=len(wanted), **names).scalar_one()
-            self._write(sheet, Edition(series_id, edition_id), slots, wanted, compute)
-        self.written.append(Edition(series_id, edition_id))
+            edition_id = execute(self.db, "history/add_version.sql", row_count=len(wanted), **names).scalar_one()
+            self._write(table, ScoreVersion(series_id, edition_id), slots, wanted, compute)
+        self.written.append(ScoreVersion(series_id, edition_id))
         return self.written[-1]
 
-    def _write(self, sheet: Sheet, edition: Edition, first_slot: int, wanted: np.ndarray, compute: Compute) -> None:
-        params = {"table": identifier(sheet.table), **vars(edition)}
-        kept, new = self._retire(sheet, wanted, params)
+    def _write(
+        self, table: ScoreTable, version: ScoreVersion, first_slot: int, wanted: np.ndarray, compute: Compute
+    ) -> None:
+        params = {"table": identifier(table.stored_in), **vars(version)}
+        kept, new = self._retire(table, wanted, params)
         parts, slots = [kept], first_slot
         for rows in compute(new) if len(new) else []:
-            placed = rows.assign(series_id=edition.series_id, added_in=edition.edition_id)
+            placed = rows.assign(series_id=version.series_id, added_in=version.edition_id)
             stored = pa.Table.from_pandas(placed.assign(slot=slots + np.arange(len(rows))), preserve_index=False)
-            copy.write(self.db, sheet.table, stored)
+            copy.write(self.db, table.stored_in, stored)
             parts.append(stored.select(kept.column_names).cast(kept.schema))
             slots += len(rows)
         if slots > first_slot * 1.1:  # the planner would otherwise take a new series for an empty one
             execute(self.db, "analyze (skip_locked) :table (series_id, slot, added_in, removed_in)", **params)
-        self._check(sheet, len(wanted), params)
-        ranks = ranks_by_slot(pa.concat_tables(parts), sheet.key, slots) if sheet.is_ranked else np.zeros(0)
-        for some in blocks(edition.edition_id, ranks):
+        self._check(table, len(wanted), params)
+        ranks = ranks_by_slot(pa.concat_tables(parts), table.key, slots) if table.is_ranked else np.zeros(0)
+        for some in blocks(version.edition_id, ranks):
             copy.write(self.db, "scores.rank_block", some)
-        execute(self.db, "history/close_edition.sql", slots=slots, ranked_count=int(ranks.max(initial=0)), **params)
+        execute(self.db, "history/close_version.sql", slots=slots, ranked_count=int(ranks.max(initial=0)), **params)
 
-    def _retire(self, sheet: Sheet, wanted: np.ndarray, params: dict[str, Any]) -> tuple[pa.Table, np.ndarray]:
+    def _retire(self, table: ScoreTable, wanted: np.ndarray, params: dict[str, Any]) -> tuple[pa.Table, np.ndarray]:
         """End the stored rows that are not wanted. Gives what ranks the rest, and the fingerprints not stored."""
-        columns = ["slot", "score", *sheet.key] if sheet.is_ranked else ["slot"]
+        columns = ["slot", "score", *table.key] if table.is_ranked else ["slot"]
         held = copy.read_arrow(self.db, "history/held.sql", columns=identifier(*columns), **params)
         if not len(held):
             return held.select(columns), wanted
@@ -86,16 +88,16 @@ class Editions:
         execute(self.db, "history/retire.sql", slots=integers(held["slot"].to_numpy()[~stays]), **params)
         return held.select(columns).filter(stays), wanted[~pd.Index(wanted).isin(stored)]
 
-    def _check(self, sheet: Sheet, wanted: int, params: dict[str, Any]) -> None:
-        faults = "".join(f", count(*) filter (where {condition})" for condition in sheet.faults.values())
+    def _check(self, table: ScoreTable, wanted: int, params: dict[str, Any]) -> None:
+        faults = "".join(f", count(*) filter (where {condition})" for condition in table.faults.values())
         sql = """
             select count(*), count(distinct hash_record_extended(row(:key), 0)) :faults
             from :table where series_id = :series_id and removed_in is null
         """
-        rows, keys, *counts = execute(self.db, sql, key=identifier(*sheet.key), faults=fragment(faults), **params).one()
+        rows, keys, *counts = execute(self.db, sql, key=identifier(*table.key), faults=fragment(faults), **params).one()
         found = {"has missing or extra rows": abs(rows - wanted), "has a repeated key": rows - keys}
-        found |= dict(zip(sheet.faults, counts, strict=True))
-        self.checks += [Check(sheet.name, name, count, rows) for name, count in found.items()]
+        found |= dict(zip(table.faults, counts, strict=True))
+        self.checks += [Check(table.name, name, count, rows) for name, count in found.items()]
 
 
 def fingerprints_of(rows: pd.DataFrame) -> np.ndarray:

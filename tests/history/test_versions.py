@@ -8,13 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimwatch.history import publishing
-from claimwatch.history.editions import Editions
-from claimwatch.history.publishing import publish, ranks_in_bulk
-from claimwatch.history.sheet import Sheet
+from claimwatch.history.publishing import publish
+from claimwatch.history.table import ScoreTable
+from claimwatch.history.versions import ScoreWriter
 from claimwatch.warehouse.statements import execute
 
-SHEET = Sheet("toy", "toy", ("id",), is_ranked=True, faults={"is below zero": "score < 0"})
+TABLE = ScoreTable("toy", "toy", ("id",), is_ranked=True, faults={"is below zero": "score < 0"})
 SCORES = st.dictionaries(st.sampled_from(["10", "9", "B", "a", "c"]), st.sampled_from([None, 0.1, 0.2, 0.3]))
 TOY = 'create table toy (like scores.sheet_row, id text collate "C", score float8)'
 HISTORY = """
@@ -41,11 +40,11 @@ def db(connection):
 
 
 def draft(db, scores):
-    editions = Editions(db, "toy")
+    writer = ScoreWriter(db, "toy")
     rows = pd.DataFrame({"id": pd.Series(scores.keys(), dtype="str"), "score": pd.Series(scores.values(), dtype=float)})
-    ids = [editions.put_rows(SHEET, None, rows).edition_id]
-    blank = {"inputs": str(uuid4()), "file_ids": [], "data_date": None, "notes": "{}"}
-    return execute(db, "history/add_draft.sql", source="toy", edition_ids=ids, **blank).one(), editions.checks
+    ids = [writer.put_rows(TABLE, None, rows).edition_id]
+    blank = {"inputs": str(uuid4()), "file_ids": [], "data_date": None, "enrolment_date": None, "notes": "{}"}
+    return execute(db, "history/add_draft.sql", source="toy", edition_ids=ids, **blank).one(), writer.checks
 
 
 def put(db, scores, as_of):
@@ -90,46 +89,3 @@ def test_a_superseded_publication_is_kept(db):
 def test_faulty_rows_are_counted_for_the_checks(db):
     _, checks = put(db, {"a": -1.0, "b": 0.1}, date(2024, 1, 1))
     assert {check.check_name: check.observed for check in checks if check.observed} == {"is below zero": 1}
-
-
-class TestInBulk:
-    INDEXES = "select indexdef from pg_indexes where tablename = 'current_rank' order by 1"
-    SCORES = {"a": 0.1, "b": 0.2}  # noqa: RUF012
-
-    @pytest.fixture
-    def db(self, site, monkeypatch):
-        monkeypatch.setattr(publishing, "FEWEST_FOR_BULK", 2)
-        with site.connect() as db:
-            execute(db, TOY)
-            yield db
-
-    def indexes_meanwhile(self, db, scores, as_of):
-        usual, made = execute(db, self.INDEXES).all(), draft(db, scores)[0]
-        with ranks_in_bulk(db, made, as_of):
-            publish(db, made, as_of)
-            meanwhile = execute(db, self.INDEXES).all()
-        assert execute(db, self.INDEXES).all() == usual
-        return len(meanwhile)
-
-    def test_many_new_ranks_are_indexed_afterwards(self, db):
-        assert self.indexes_meanwhile(db, self.SCORES, date(2024, 1, 2)) == 0
-        assert dict(execute(db, CURRENT).all()) == ranks(self.SCORES)
-
-    def test_a_backfill_and_a_rerun_leave_the_indexes_alone(self, db):
-        put(db, self.SCORES, date(2024, 1, 2))
-        assert self.indexes_meanwhile(db, {"c": 0.1, "d": 0.2}, date(2024, 1, 1)) == 2
-        assert self.indexes_meanwhile(db, self.SCORES, date(2024, 1, 2)) == 2
-
-    def test_a_reader_is_not_waited_for(self, db, site):
-        with site.connect() as reader:
-            execute(reader, "select from reporting.claim_anomaly")
-            assert self.indexes_meanwhile(db, self.SCORES, date(2024, 1, 2)) == 2
-
-    def test_the_next_run_builds_the_indexes_that_a_failed_one_left_out(self, db):
-        usual, made = execute(db, self.INDEXES).all(), draft(db, self.SCORES)[0]
-        with pytest.raises(KeyError), ranks_in_bulk(db, made, date(2024, 1, 2)):
-            raise KeyError
-        assert not execute(db, self.INDEXES).all()
-        with ranks_in_bulk(db, draft(db, {})[0], date(2024, 1, 2)):
-            pass
-        assert execute(db, self.INDEXES).all() == usual

@@ -2,10 +2,10 @@
 
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.core.stays import stays
-from claimwatch.history.editions import Editions
-from claimwatch.history.sheet import Sheet
+from claimwatch.history.table import ScoreTable
+from claimwatch.history.versions import ScoreWriter
 
-SHEET = Sheet("stay", "scores.stay", ("stay_id",), faults={"readmitted with no return": "readmitted > returned"})
+TABLE = ScoreTable("stay", "scores.stay", ("stay_id",), faults={"readmitted with no return": "readmitted > returned"})
 COLUMNS = [
     "stay_id",
     "member_id",
@@ -22,5 +22,5 @@ COLUMNS = [
 ]
 
 
-def put_stays(snapshot: Snapshot, editions: Editions) -> None:
-    editions.put_rows(SHEET, None, stays(snapshot)[COLUMNS])
+def put_stays(snapshot: Snapshot, writer: ScoreWriter) -> None:
+    writer.put_rows(TABLE, None, stays(snapshot)[COLUMNS])

@@ -1,16 +1,17 @@
-"""A sheet: one kind of published row."""
+"""A score table: one kind of published row."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScoreTable:
     name: str
-    table: str
-    """Starts with the columns of scores.sheet_row."""
+    """As in the `sheet` column of scores.series."""
+    stored_in: str
+    """A table that starts with the columns of scores.sheet_row."""
     key: tuple[str, ...]
-    """Unique within an edition; it also breaks ties of rank."""
+    """Unique within a version; it also breaks ties of rank."""
     is_ranked: bool = False
     """Ranked by its `score` column, highest first."""
     faults: Mapping[str, str] = field(default_factory=dict)
