@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.peers import pyod
 from benchmarks.planting import SUITES, plant
 from benchmarks.warehoused import all_claims
-from claimwatch.scorers.claim_anomaly.judge import REFERENCES, Panel, evidence_in
+from claimwatch.scorers.claim_anomaly.model import REFERENCES, AnomalyModel, evidence_in
 from claimwatch.scorers.claim_anomaly.reference import NUMBERS, References, training_part
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 
@@ -43,7 +43,7 @@ def caught(scores: np.ndarray, planted: pd.Series) -> pd.Series:
 
 
 def default_scores(claims: pd.DataFrame) -> np.ndarray:
-    return Panel.fit(claims, {}, ClaimAnomaly(), 0).assess(claims)["score"].to_numpy()
+    return AnomalyModel.fit(claims, {}, ClaimAnomaly(), 0).assess(claims)["score"].to_numpy()
 
 
 def peer_scores(claims: pd.DataFrame) -> dict[str, np.ndarray]:

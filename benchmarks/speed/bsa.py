@@ -32,7 +32,7 @@ def row_by_row(url: str, folder: str) -> int:
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    from claimwatch.scorers.claim_anomaly.words import description_vectors
+    from claimwatch.scorers.claim_anomaly.word_vectors import description_vectors
 
     as_text = {"dtype": str, "keep_default_na": False, "skipinitialspace": True}
     claims = pd.read_csv(next(Path(folder).rglob("*Inpatient_Claims*")), **as_text)

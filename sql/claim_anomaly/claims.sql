@@ -20,6 +20,7 @@ select
     claim.member_id,
     claim.provider_id,
     claim.claim_type,
+    claim.care_setting,
     claim.from_date as service_date,
     claim.paid_amount,
     case when claim.to_date >= claim.from_date then claim.to_date - claim.from_date end as days,

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from claimwatch.learning.words import WORDS, clinical_word, unpack
+from claimwatch.learning.word_counts import WORDS, clinical_word, unpack
 
 ROWS_AT_ONCE = 10_000
 ROWS_FOR_SCALES = 20_000

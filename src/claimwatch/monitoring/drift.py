@@ -10,7 +10,7 @@ from sqlalchemy import Row
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning.drift import Bins, compare, reference_bins
 from claimwatch.learning.registry import Model
-from claimwatch.learning.words import WORDS
+from claimwatch.learning.word_counts import WORDS
 from claimwatch.scorers import RECENT_DAYS, scorer
 from claimwatch.warehouse import copy
 from claimwatch.warehouse.statements import execute

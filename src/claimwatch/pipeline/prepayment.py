@@ -119,12 +119,12 @@ def _claim_ids(snapshot: Snapshot, folder: str) -> list[str]:
 
 
 def _components(snapshot: Snapshot, model: Model, claims: pd.DataFrame) -> pd.DataFrame:
-    """The principal components of each claim type, fitted on the model's own training claims."""
+    """The principal components of each care setting, fitted on the model's own training claims."""
     settings, seed = ClaimAnomaly(**model.card["settings"]), model.card["seed"]
     trained = examples(snapshot.at(model.dated_on))
     each = [pd.DataFrame()]
-    for kind, rows in claims.groupby("claim_type"):
-        known = trained.claims[trained.claims["claim_type"] == kind]
+    for kind, rows in claims.groupby("care_setting"):
+        known = trained.claims[trained.claims["care_setting"] == kind]
         if len(known) >= FEWEST_FOR_COMPONENTS:
             fitted = References.fit(training_part(known, seed), {"pca_mahalanobis"}, trained.dictionary, settings, seed)
             each.append(pd.DataFrame(fitted.components(rows), rows.index))

@@ -15,9 +15,9 @@ class ClaimAnomaly(Section):
     also_run: tuple[Detector, ...] = ()
     """More detectors whose percentiles are published beside the score. They set no flag."""
     flag_percentile: float = Field(default=99, gt=0, lt=100)
-    """A claim is flagged above this percentile of the training scores for its claim type."""
+    """A claim is flagged above this percentile of the training scores for its care setting."""
     training_claims: int = Field(default=100_000, ge=1000)
-    """About the most claims of one claim type that a model is trained on; they are chosen by hash."""
+    """About the most claims of one care setting that a model is trained on; they are chosen by hash."""
     explained_variance: float = Field(default=0.95, gt=0, le=1)
     """The reference detectors keep the principal components that explain this share of the variance."""
     neighbours: int = Field(default=20, ge=1)

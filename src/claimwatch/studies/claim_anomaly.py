@@ -8,10 +8,10 @@ from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
 from claimwatch.scorers.claim_anomaly.expectation import Expectation
-from claimwatch.scorers.claim_anomaly.judge import REFERENCES, evidence_in
+from claimwatch.scorers.claim_anomaly.model import REFERENCES, evidence_in
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.scorers.claim_anomaly.reference import CODED, References, codes_of, descriptions, training_part
-from claimwatch.scorers.claim_anomaly.words import word_vectors, words
+from claimwatch.scorers.claim_anomaly.word_vectors import word_vectors, words
 from claimwatch.studies import claim_anomaly_figures as figures
 
 MOST_CLAIMS, FEWEST_CLAIMS = 20_000, 10
@@ -21,9 +21,9 @@ COMMONEST, NEAREST = 15, 5
 def study(snapshot: Snapshot) -> list[Section]:
     live = LiveClaims(snapshot)
     claims, dictionary = live.sample(MOST_CLAIMS), live.dictionary()
-    kinds = {kind: rows for kind, rows in claims.groupby("claim_type") if len(rows) >= FEWEST_CLAIMS}
+    kinds = {kind: rows for kind, rows in claims.groupby("care_setting") if len(rows) >= FEWEST_CLAIMS}
     if not kinds:
-        raise TooLittleData(f"no claim type has {FEWEST_CLAIMS} claims")
+        raise TooLittleData(f"no care setting has {FEWEST_CLAIMS} claims")
     sections = [_claims(claims, dictionary), _words(claims, dictionary, snapshot.settings.seed)]
     for kind, rows in kinds.items():
         sections += _detectors(kind, rows, dictionary, snapshot)
@@ -35,7 +35,7 @@ def _claims(claims: pd.DataFrame, dictionary: Dictionary) -> Section:
     for kind in CODED:
         named = codes_of(claims, kind).map(descriptions(claims, kind, dictionary))
         drawn.append(figures.commonest(named.value_counts().head(COMMONEST), f"Commonest {kind} codes"))
-    return Section("The claims", f"{len(claims):,} claims: at most about {MOST_CLAIMS:,} of each type.", figures=drawn)
+    return Section("The claims", f"{len(claims):,} claims: about {MOST_CLAIMS:,} a setting at most.", figures=drawn)
 
 
 def _words(claims: pd.DataFrame, dictionary: Dictionary, seed: int) -> Section:

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimwatch.scorers.claim_anomaly.judge import REFERENCES, Panel
+from claimwatch.scorers.claim_anomaly.model import REFERENCES, AnomalyModel
 from claimwatch.scorers.claim_anomaly.providers import against_peers
 from claimwatch.scorers.claim_anomaly.rarity import Rarity
 from claimwatch.scorers.claim_anomaly.reference import References, training_part
-from claimwatch.scorers.claim_anomaly.words import description_vectors, words
+from claimwatch.scorers.claim_anomaly.word_vectors import description_vectors, words
 from claimwatch.scorers.claim_anomaly.worklist import worklist
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 
@@ -29,6 +29,8 @@ CASES = pd.DataFrame(
     ],
     columns=["principal_diagnosis", "drg", "procedures", "paid_amount", "days"],
 )
+OUTPATIENT = {"claim_type": "outpatient", "care_setting": "outpatient"}
+NURSING = {"claim_type": "outpatient", "care_setting": "nursing facility"}
 TEXT = ["provider_id", "member_id", "services", "modifiers", "rules", "duplicate_of"]
 NUMBERS = ["age_band", "stay_band", "payment_quintile", "service_date"]
 
@@ -39,6 +41,7 @@ def admissions(count, seed=0):
     rows = rows.assign(
         claim_id=[f"C{number}" for number in range(count)],
         claim_type="inpatient",
+        care_setting="acute inpatient",
         draw=random.integers(65536, size=count),
         diagnoses=rows["principal_diagnosis"],
         paid_amount=(rows["paid_amount"] * random.lognormal(0, 0.15, count)).round(),
@@ -58,11 +61,11 @@ def pneumonia(**changes):
 
 
 def fitted(claims, **chosen):
-    return Panel.fit(claims, {}, ClaimAnomaly(**chosen), 0)
+    return AnomalyModel.fit(claims, {}, ClaimAnomaly(**chosen), 0)
 
 
-def judged(panel, claim):
-    return worklist(panel, claim, {}).iloc[0]
+def scored(model, claim):
+    return worklist(model, claim, {}).iloc[0]
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +74,7 @@ def claims():
 
 
 @pytest.fixture(scope="module")
-def panel(claims):
+def model(claims):
     return fitted(claims)
 
 
@@ -85,8 +88,8 @@ def panel(claims):
         ({"principal_diagnosis": "10:O80", "drg": "807", "paid_amount": 5000}, r"Demographics: a male member"),
     ],
 )
-def test_a_value_that_is_common_elsewhere_is_flagged_with_its_reason(panel, changes, reason):
-    row = worklist(panel, pneumonia(**changes), {})
+def test_a_value_that_is_common_elsewhere_is_flagged_with_its_reason(model, changes, reason):
+    row = worklist(model, pneumonia(**changes), {})
     assert row["is_flagged"].item()
     assert row["reasons"].str.contains(reason).item(), row["reasons"].item()
 
@@ -103,50 +106,50 @@ def test_a_value_that_is_common_elsewhere_is_flagged_with_its_reason(panel, chan
     ],
     ids=["usual", "cheap", "reversed", "blank", "dear for a reason", "an unseen code like a known one"],
 )
-def test_a_claim_that_its_codes_explain_is_not_flagged(panel, changes):
-    row = judged(panel, pneumonia(**changes))
+def test_a_claim_that_its_codes_explain_is_not_flagged(model, changes):
+    row = scored(model, pneumonia(**changes))
     assert (row["is_flagged"], row["reasons"]) == (False, "Nothing stands out")
 
 
-def test_the_excess_is_what_was_paid_above_the_expected(panel):
-    row = judged(panel, pneumonia(paid_amount=41000))
+def test_the_excess_is_what_was_paid_above_the_expected(model):
+    row = scored(model, pneumonia(paid_amount=41000))
     assert row["expected_amount"] == pytest.approx(7000, rel=0.05)
     assert row["excess_amount"] == pytest.approx(41000 - row["expected_amount"])
     assert row["payment_percentile"] > 99.9 > row["units_percentile"]
 
 
-def test_extra_units_are_dollars_at_stake_except_on_an_admission(panel, claims):
-    assert judged(panel, pneumonia(units=40))["excess_amount"] < 700
-    by_unit = fitted(claims.assign(claim_type="outpatient", paid_amount=claims["units"] * 100))
-    assert judged(by_unit, pneumonia(claim_type="outpatient", units=40, paid_amount=4000))["excess_amount"] > 3400
+def test_extra_units_are_dollars_at_stake_except_on_an_admission(model, claims):
+    assert scored(model, pneumonia(units=40))["excess_amount"] < 700
+    by_unit = fitted(claims.assign(**OUTPATIENT, paid_amount=claims["units"] * 100))
+    assert scored(by_unit, pneumonia(**OUTPATIENT, units=40, paid_amount=4000))["excess_amount"] > 3400
 
 
-def test_a_misfit_is_set_only_against_what_it_was_compared_with(panel):
-    reason = judged(panel, pneumonia(procedures="10:0SRC0J9"))["reasons"]
+def test_a_misfit_is_set_only_against_what_it_was_compared_with(model):
+    reason = scored(model, pneumonia(procedures="10:0SRC0J9"))["reasons"]
     assert reason.startswith("Coding: DRG 194 does not fit replacement of right knee")
     assert "pneumonia" not in reason
 
 
-def test_a_higher_payment_scores_higher_far_beyond_all_training(panel):
-    scores = [judged(panel, pneumonia(paid_amount=paid))["score"] for paid in (1e4, 1e5, 1e6, 1e9)]
+def test_a_higher_payment_scores_higher_far_beyond_all_training(model):
+    scores = [scored(model, pneumonia(paid_amount=paid))["score"] for paid in (1e4, 1e5, 1e6, 1e9)]
     assert np.all(np.diff(scores) > 0)
 
 
-def test_about_one_percent_of_fitted_and_of_new_claims_is_flagged(panel, claims):
-    assert panel.assess(claims)["is_outlier"].sum() == 40
-    assert 20 <= panel.assess(admissions(4000, seed=1))["is_outlier"].sum() <= 70
+def test_about_one_percent_of_fitted_and_of_new_claims_is_flagged(model, claims):
+    assert model.assess(claims)["is_outlier"].sum() == 40
+    assert 20 <= model.assess(admissions(4000, seed=1))["is_outlier"].sum() <= 70
 
 
 def test_a_members_own_claims_do_not_teach_the_model_that_they_are_normal(claims):
     repeated = pd.concat([pneumonia(principal_diagnosis="10:J181", paid_amount=41000)] * 30)
-    panel = fitted(pd.concat([claims, repeated], ignore_index=True))
-    assert judged(panel, repeated.head(1))["expected_amount"] < 10000
+    model = fitted(pd.concat([claims, repeated], ignore_index=True))
+    assert scored(model, repeated.head(1))["expected_amount"] < 10000
 
 
 @settings(max_examples=10)
 @given(st.lists(st.integers(0, 3999), min_size=1, max_size=20, unique=True))
-def test_a_score_is_the_same_in_any_batch(panel, claims, chosen):
-    assert panel.assess(claims.loc[chosen])["score"].equals(panel.assess(claims)["score"][chosen])
+def test_a_score_is_the_same_in_any_batch(model, claims, chosen):
+    assert model.assess(claims.loc[chosen])["score"].equals(model.assess(claims)["score"][chosen])
 
 
 def scores_with_many_codes():
@@ -167,10 +170,35 @@ def test_scores_do_not_depend_on_the_cpus_blas_kernel():
     assert np.frombuffer(elsewhere.stdout).tolist() == scores_with_many_codes().tolist()
 
 
-def test_a_claim_type_that_training_never_saw_is_held_against_the_median(panel, claims):
-    row = judged(panel, pneumonia(claim_type="outpatient", paid_amount=900_000))
-    assert row["is_flagged"]
-    assert row["reasons"] == f"Payment: paid $900,000 where the median claim is ${claims['paid_amount'].median():,.0f}"
+def test_nothing_is_expected_in_a_care_setting_that_training_never_saw(model):
+    claims = pd.concat([pneumonia(**NURSING, paid_amount=9000), pneumonia()], ignore_index=True)
+    for batch in (claims, claims.head(1)):
+        row = scored(model, batch)
+        assert (row["score"], row["is_flagged"]) == (0, False)
+        assert row[["expected_amount", "excess_amount"]].isna().all()
+        assert row["reasons"] == "No peers: the model was trained on no nursing facility claim"
+    dear = scored(model, pneumonia(**NURSING, paid_amount=250_000))
+    assert (dear["score"], dear["is_flagged"], np.isnan(dear["expected_amount"])) == (3, True, True)
+    assert dear["reasons"].endswith("so nothing vouches for paying $250,000")
+
+
+@pytest.mark.parametrize("count", [1, 12, 400])
+def test_a_nursing_facility_bill_is_judged_among_its_peers_by_its_days(count):
+    random, bills = np.random.default_rng(0), admissions(count).assign(**NURSING)
+    bills["days"] = random.integers(1, 30, count).astype(float)
+    bills["paid_amount"] = (bills["days"] + 1) * 375 * random.lognormal(0, 0.05, count)
+    model = fitted(pd.concat([admissions(400).assign(**OUTPATIENT, paid_amount=190.0), bills], ignore_index=True))
+    long, short = (scored(model, pneumonia(**NURSING, days=days, paid_amount=9000)) for days in (23, 3))
+    assert (long["is_flagged"], short["is_flagged"]) == (False, True)
+    assert [long["expected_amount"], short["expected_amount"]] == pytest.approx([9000, 1500], rel=0.1)
+    assert "days" in short["reasons"]
+
+
+def test_where_a_facility_is_paid_by_the_stay_a_short_one_is_not_flagged():
+    model = fitted(admissions(40).assign(**NURSING, paid_amount=np.linspace(19_000, 21_000, 40)))
+    assert not scored(model, pneumonia(**NURSING, days=1, paid_amount=22_000))["is_flagged"]
+    row = scored(model, pneumonia(**NURSING, paid_amount=90_000))
+    assert row["reasons"] == "Payment: paid $90,000 where the median claim is $20,000"
 
 
 @pytest.mark.parametrize("detector", ["expectation", "pca_mahalanobis", "lof"])
@@ -195,9 +223,9 @@ def test_every_claim_of_a_degenerate_source_gets_a_score(detector, changes):
 @pytest.mark.parametrize("detector", REFERENCES)
 def test_a_reference_detector_flags_one_percent_of_its_training_part(detector):
     claims = admissions(1000)
-    panel = fitted(claims, detector=detector)
-    assert panel.assess(training_part(claims, 0))["is_outlier"].sum() == 7
-    row = judged(panel, pneumonia(paid_amount=900_000))
+    model = fitted(claims, detector=detector)
+    assert model.assess(training_part(claims, 0))["is_outlier"].sum() == 7
+    row = scored(model, pneumonia(paid_amount=900_000))
     assert row["is_flagged"]
     assert row[f"{detector}_percentile"] > 99
     assert row["reasons"].startswith("Rare claim: few are like pneumonia")

@@ -1,10 +1,10 @@
-"""What a reviewer should know about a fitted panel."""
+"""What a reviewer should know about a fitted claim model."""
 
 from typing import Any
 
 import pandas as pd
 
-from claimwatch.scorers.claim_anomaly.judge import BASELINE, FEWEST_CLAIMS, Panel
+from claimwatch.scorers.claim_anomaly.model import BASELINE, FEWEST_CLAIMS, AnomalyModel
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 
 BASELINE_NAME = "payment against the median"
@@ -16,23 +16,23 @@ LIMITS = [
 ]
 
 
-def card(panel: Panel, features: pd.DataFrame, assessed: pd.DataFrame, settings: ClaimAnomaly) -> dict[str, Any]:
-    """`assessed` is some of the training claims, with the panel's findings."""
-    simple = [kind for kind, judge in panel.judges.items() if judge.detector == BASELINE]
-    too_few = f"too few claims or members for a model, which needs {FEWEST_CLAIMS} claims of a type"
-    if len(simple) == len(panel.judges):
+def card(model: AnomalyModel, features: pd.DataFrame, assessed: pd.DataFrame, settings: ClaimAnomaly) -> dict[str, Any]:
+    """`assessed` is some of the training claims, with the model's findings."""
+    simple = [setting for setting, own in model.by_setting.items() if own.detector == BASELINE]
+    too_few = f"too few claims or members for a model, which needs {FEWEST_CLAIMS} claims of a care setting"
+    if len(simple) == len(model.by_setting):
         candidate, why = BASELINE_NAME, f"the baseline, as there are {too_few}"
     else:
         candidate, why = settings.detector, "named by the setting claim_anomaly.detector"
         if simple:
             why += f"; {' and '.join(simple)} claims get the baseline, {BASELINE_NAME}, as there are {too_few}"
     metrics = {}
-    for kind, rows in assessed.groupby("claim_type"):
-        metrics[f"share flagged, {kind}"] = float(rows["is_outlier"].mean())
+    for setting, rows in assessed.groupby("care_setting"):
+        metrics[f"share flagged, {setting}"] = float(rows["is_outlier"].mean())
         if "expected_paid_amount" in rows:
             paid = rows[rows["paid_amount"] > 0]
             error = (paid["paid_amount"] - paid["expected_paid_amount"]).abs().median()
-            metrics[f"median payment error, {kind}"] = float(error)
+            metrics[f"median payment error, {setting}"] = float(error)
     return {
         "candidate": candidate,
         "why": why,

@@ -50,7 +50,7 @@ class LiveClaims:
         return {(row.field, row.code): row.description for row in rows}
 
     def sample(self, most: int, since: date | None = None) -> pd.DataFrame:
-        """About `most` claims of each type, served on or after a date if one is given."""
+        """About `most` claims of each care setting, served on or after a date if one is given."""
         params = {"most": most, "since": since, "seed": self.snapshot.settings.seed}
         return self.snapshot.read("claim_anomaly/sample.sql", claims=self._query(), **params)
 

@@ -32,6 +32,14 @@ MISFITS = (
     ("stay_band", None, 4.0),
 )
 CHECKS = (*AMOUNTS, "coding")
+STAYS = (
+    "acute inpatient",
+    "inpatient rehabilitation",
+    "inpatient psychiatric",
+    "long-term care hospital",
+    "nursing facility",
+)
+"""The care settings in which a claim's days are a length of stay. In the others they are a billing period."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,7 @@ class Expectation:
     def fit(cls, claims: pd.DataFrame, seed: int, checks: tuple[str, ...] = CHECKS) -> "Expectation":
         vocabulary = Vocabulary.of(claims)
         batch = vocabulary.read(claims)
-        if (claims["claim_type"] != "inpatient").any():  # the span of other claims is a billing period
+        if not claims["care_setting"].isin(STAYS).all():
             checks = tuple(check for check in checks if check != "stay")
         amounts = {
             check: Amount.fit(batch, column, given)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from claimwatch.scorers.claim_anomaly.expectation import CHECKS
-from claimwatch.scorers.claim_anomaly.judge import BASELINE, REFERENCES
+from claimwatch.scorers.claim_anomaly.expectation import CHECKS, STAYS
+from claimwatch.scorers.claim_anomaly.model import BASELINE, NO_PEERS, REFERENCES
 from claimwatch.scorers.claim_anomaly.names import Dictionary, name
 from claimwatch.scorers.claim_anomaly.tokens import NO_PROCEDURE
 
@@ -28,7 +28,7 @@ ALSO_NAMED = 2.0
 
 def reasons(assessed: pd.DataFrame, dictionary: Dictionary) -> pd.Series:
     """Sentences cost far more than scores, so only claims that stand out or break a rule get any."""
-    told = assessed[assessed["stands_out"] | assessed["rules"].notna()]
+    told = assessed[assessed["stands_out"] | assessed["rules"].notna() | (assessed["detector"] == NO_PEERS)]
     texts = pd.Series(ORDINARY, assessed.index)
     rows = told.astype(object).where(told.notna(), None).itertuples()
     texts[told.index] = ["; ".join(_reasons(claim, dictionary)) for claim in rows]
@@ -37,11 +37,15 @@ def reasons(assessed: pd.DataFrame, dictionary: Dictionary) -> pd.Series:
 
 def _reasons(claim: Any, dictionary: Dictionary) -> list[str]:
     broken = [text.format(claim.duplicate_of) for rule, text in RULES.items() if rule in (claim.rules or "")]
+    if claim.detector == NO_PEERS:
+        paid = f", so nothing vouches for paying {_dollars(claim.paid_amount)}" if claim.stands_out else ""
+        return [*broken, f"No peers: the model was trained on no {claim.care_setting} claim{paid}"]
     if not claim.stands_out:
         return broken
     if claim.detector == BASELINE:
+        peer = "claim of as many days" if claim.is_per_diem else "claim"
         usual = (
-            f"the median claim is {_dollars(claim.expected_paid_amount)}"
+            f"the median {peer} is {_dollars(claim.expected_paid_amount)}"
             if claim.expected_paid_amount
             else "no other claim was paid"
         )
@@ -90,6 +94,8 @@ def _case(claim: Any, dictionary: Dictionary, *but: str) -> str:
         days = None if claim.days is None else _count(claim.days, "day")
         parts["stay"] = BANDS["stay_band"].get(claim.stay_band, days) or ""
         parts["procedures"] = parts.pop("procedures", "no procedure")
+    elif claim.days and (claim.care_setting in STAYS or claim.is_per_diem):
+        parts["stay"] = _count(claim.days, "day")
     elif claim.units:
         parts["units"] = _count(claim.units, "unit")
     return ", ".join(text for part, text in parts.items() if text and part not in but) or "such a claim"

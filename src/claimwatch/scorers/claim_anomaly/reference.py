@@ -10,7 +10,7 @@ from sklearn.model_selection import train_test_split
 from claimwatch import outliers
 from claimwatch.history.versions import fingerprints_of
 from claimwatch.scorers.claim_anomaly.names import Dictionary, description
-from claimwatch.scorers.claim_anomaly.words import description_vectors
+from claimwatch.scorers.claim_anomaly.word_vectors import description_vectors
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 
 TRAINING_SHARE = 0.7

@@ -14,7 +14,7 @@ from claimwatch.learning.registry import Model
 from claimwatch.scorers import RECENT_DAYS
 from claimwatch.scorers.claim_anomaly.card import card
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims, features
-from claimwatch.scorers.claim_anomaly.judge import Panel
+from claimwatch.scorers.claim_anomaly.model import AnomalyModel
 from claimwatch.scorers.claim_anomaly.providers import against_peers
 from claimwatch.scorers.claim_anomaly.worklist import worklist
 from claimwatch.settings import Settings
@@ -53,10 +53,10 @@ def recent_features(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def fit(examples: ClaimExamples, settings: Settings) -> Trained:
-    panel = Panel.fit(examples.claims, examples.dictionary, settings.claim_anomaly, settings.seed)
+    model = AnomalyModel.fit(examples.claims, examples.dictionary, settings.claim_anomaly, settings.seed)
     sample = examples.claims.iloc[:: len(examples.claims) // RECENT_CLAIMS + 1]
-    assessed = pd.concat([sample, panel.assess(sample)], axis=1)
-    return Trained(panel, card(panel, examples.features, assessed, settings.claim_anomaly), assessed[["score"]])
+    assessed = pd.concat([sample, model.assess(sample)], axis=1)
+    return Trained(model, card(model, examples.features, assessed, settings.claim_anomaly), assessed[["score"]])
 
 
 def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS
-from claimwatch.scorers.claim_anomaly.judge import REFERENCES, Panel
+from claimwatch.scorers.claim_anomaly.model import REFERENCES, AnomalyModel
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.scorers.claim_anomaly.reasons import reasons
 
@@ -24,8 +24,8 @@ PERCENTILES = [f"{name}_percentile" for name in (*CHECKS, "expectation", *REFERE
 LARGEST_AMOUNT = 1e11
 
 
-def worklist(panel: Panel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.DataFrame:
-    rows = pd.concat([claims, panel.assess(claims)], axis=1)
+def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.DataFrame:
+    rows = pd.concat([claims, model.assess(claims)], axis=1)
     nothing_is_due = rows["rules"].str.contains("duplicate|after_death")
     expected = (
         rows.get("expected_paid_amount", pd.Series(index=rows.index, dtype=float)).clip(upper=LARGEST_AMOUNT).round(2)

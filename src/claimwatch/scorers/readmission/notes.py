@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.learning.words import added_up, count_words
+from claimwatch.learning.word_counts import added_up, count_words
 from claimwatch.warehouse.copy import read_batches
 
 SIGNING_DAYS = 7

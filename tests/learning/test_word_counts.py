@@ -11,7 +11,7 @@ from claimwatch.learning.candidates import CLASSIFIERS
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.selection import select
-from claimwatch.learning.words import added_up, clinical_word, count_words, unpack
+from claimwatch.learning.word_counts import added_up, clinical_word, count_words, unpack
 
 
 def words(*texts):

@@ -1,0 +1,134 @@
+"""The fitted model: one for each care setting, with scores that are all on one scale."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from claimwatch.scorers.claim_anomaly.baseline import PaymentAgainstMedian
+from claimwatch.scorers.claim_anomaly.expectation import CHECKS, STAYS, Expectation
+from claimwatch.scorers.claim_anomaly.names import Dictionary
+from claimwatch.scorers.claim_anomaly.rarity import Rarity
+from claimwatch.scorers.claim_anomaly.reference import References, training_part
+from claimwatch.settings.claim_anomaly import ClaimAnomaly, Detector
+
+BASELINE, NO_PEERS = "baseline", "no peers"
+FEWEST_CLAIMS = 300
+REFERENCES = tuple(name for name in get_args(Detector) if name != "expectation")
+EXPLAINED_PERCENTILE = 98
+# Of a handful of claims the dearest is always in the top 1%, so the baseline also wants this multiple of the median.
+LEAST_MULTIPLE = 2
+HIGH_DOLLAR = 25_000
+OFTEN_PAID_BY_DAY = {*STAYS, "hospice", "home health"} - {"acute inpatient"}
+
+Part = PaymentAgainstMedian | Expectation | References
+
+
+@dataclass(frozen=True)
+class CareSettingModel:
+    detector: str
+    """The one that gives the score."""
+    parts: list[Part]
+    rarities: dict[str, Rarity]
+    """For each check and detector that was fitted."""
+    flag_above: float
+    explain_above: float
+    is_per_diem: bool
+    """Whether the parts see each payment divided by its days."""
+
+    @classmethod
+    def fit(cls, claims: pd.DataFrame, dictionary: Dictionary, settings: ClaimAnomaly, seed: int) -> "CareSettingModel":
+        is_per_diem = _is_per_diem(claims)
+        claims = _per_day(claims) if is_per_diem else claims
+        detector: str = settings.detector
+        rows = claims if detector == "expectation" or len(claims) < FEWEST_CLAIMS else training_part(claims, seed)
+        parts = _detectors(rows, dictionary, settings, seed) if len(claims) >= FEWEST_CLAIMS else []
+        evidence = evidence_in(_assess(parts, rows)) if parts else {}
+        if detector not in evidence:  # also for claims that are all alike, which have no components
+            detector, parts = BASELINE, [PaymentAgainstMedian.fit(claims)]
+            evidence = evidence_in(_assess(parts, claims))
+        rarities = {name: Rarity.of(values) for name, values in evidence.items()}
+        percentiles = settings.flag_percentile, min(settings.flag_percentile, EXPLAINED_PERCENTILE)
+        limits = np.percentile(rarities[detector](evidence[detector]), percentiles)
+        if detector == BASELINE:
+            limits = limits.clip(min=rarities[detector](np.log1p(LEAST_MULTIPLE)))
+        return cls(detector, parts, rarities, float(limits[0]), float(limits[1]), is_per_diem)
+
+    def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
+        found = _assess(self.parts, _per_day(claims) if self.is_per_diem else claims)
+        if self.is_per_diem and "expected_paid_amount" in found:
+            found["expected_paid_amount"] *= _billed_days(claims)
+        evidence = evidence_in(found)
+        score = self.rarities[self.detector](evidence[self.detector])
+        percentiles = {
+            f"{name}_percentile": rarity.percentile(evidence[name]) for name, rarity in self.rarities.items()
+        }
+        return found.assign(
+            detector=self.detector,
+            is_per_diem=self.is_per_diem,
+            score=score,
+            is_outlier=score > self.flag_above,
+            stands_out=score > self.explain_above,
+            **percentiles,
+        )
+
+
+@dataclass(frozen=True)
+class AnomalyModel:
+    by_setting: dict[str, CareSettingModel]
+
+    @classmethod
+    def fit(cls, claims: pd.DataFrame, dictionary: Dictionary, settings: ClaimAnomaly, seed: int) -> "AnomalyModel":
+        peers = claims.groupby("care_setting")
+        return cls({setting: CareSettingModel.fit(rows, dictionary, settings, seed) for setting, rows in peers})
+
+    def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
+        each = [
+            self.by_setting[setting].assess(rows) if setting in self.by_setting else _without_peers(rows)
+            for setting, rows in claims.groupby("care_setting")
+        ]
+        return pd.concat(each).loc[claims.index]
+
+
+def evidence_in(found: pd.DataFrame) -> dict[str, np.ndarray]:
+    """The raw figure of each check and detector."""
+    return {name.removesuffix("_evidence"): found[name].to_numpy() for name in found.filter(like="_evidence")}
+
+
+def _assess(parts: list[Part], claims: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([part.assess(claims) for part in parts], axis=1)
+
+
+def _detectors(claims: pd.DataFrame, dictionary: Dictionary, settings: ClaimAnomaly, seed: int) -> list[Part]:
+    names: set[str] = {settings.detector, *settings.also_run}
+    # Whatever the detector, the payment check supplies the expected amount.
+    expectation = Expectation.fit(claims, seed, CHECKS if "expectation" in names else ("payment",))
+    if settings.detector == "expectation" and not expectation.amounts:
+        return []
+    references = names - {"expectation"}
+    return [expectation, *([References.fit(claims, references, dictionary, settings, seed)] if references else [])]
+
+
+def _without_peers(claims: pd.DataFrame) -> pd.DataFrame:
+    """In a care setting that training never saw nothing is expected, and only a high-dollar claim is flagged."""
+    multiple = claims["paid_amount"].astype(float) / HIGH_DOLLAR
+    score = np.log10(100 * multiple.where(multiple >= 1)).fillna(0).round(8)
+    return pd.DataFrame({"detector": NO_PEERS, "score": score, "is_outlier": score > 0, "stands_out": score > 0})
+
+
+def _is_per_diem(claims: pd.DataFrame) -> bool:
+    """Some contracts pay by the day and some by the stay. The one that holds leaves payments less spread out."""
+    paid = claims[claims["care_setting"].isin(OFTEN_PAID_BY_DAY) & (claims["paid_amount"] > 0) & claims["days"].notna()]
+    if paid.empty:
+        return False
+    daily, whole = (np.log(rows["paid_amount"].to_numpy(float)).std().round(9) for rows in (_per_day(paid), paid))
+    return bool(daily <= whole)
+
+
+def _per_day(claims: pd.DataFrame) -> pd.DataFrame:
+    return claims.assign(paid_amount=claims["paid_amount"] / _billed_days(claims))
+
+
+def _billed_days(claims: pd.DataFrame) -> pd.Series:
+    return claims["days"].astype(float) + 1
