@@ -55,7 +55,7 @@ def peer_scores(claims: pd.DataFrame) -> dict[str, np.ndarray]:
     encoded = [*(codes.transform("mean") for codes in by_code), *(np.log(codes.transform("size")) for codes in by_code)]
     tables = {
         "word vectors": references.points.expand(compact),
-        "encoded codes": np.column_stack([compact[NUMBERS], *encoded]),
+        "encoded codes": np.column_stack([compact[:, : len(NUMBERS)], *encoded]),
     }
     scores = evidence_in(references.assess(claims))
     for features, rows in tables.items():

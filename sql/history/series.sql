@@ -4,16 +4,17 @@ with found as (
         series_id,
         slots
     from scores.series
-    where (source, sheet) = (:source, :sheet) and model_id is not distinct from :model_id
+    where (source, sheet, results_version) = (:source, :sheet, :version) and model_id is not distinct from :model_id
     for no key update
 ),
 
 made as (
-    insert into scores.series (source, sheet, model_id)
+    insert into scores.series (source, sheet, model_id, results_version)
     select
         :source,
         :sheet,
-        :model_id
+        :model_id,
+        :version
     where not exists (select 1 from found)
     returning series_id, slots
 )

@@ -27,7 +27,9 @@ select
     cast(model.card ->> 'seed' as bigint) as seed,
     model.card -> 'versions' ->> 'claimwatch' as claimwatch_version,
     model.card -> 'versions' ->> 'code' as code_digest,
-    model.source in (select synthetic.source from ledger.synthetic_source as synthetic) as is_synthetic
+    model.source in (select synthetic.source from ledger.synthetic_source as synthetic) as is_synthetic,
+    cast(model.card ->> 'feature_version' as integer) as feature_version,
+    model.refitted_as
 from models.model as model;
 
 select scores.describe(
@@ -46,5 +48,7 @@ select scores.describe(
     'seed', 'The seed of its random choices.',
     'claimwatch_version', 'The release that fitted it.',
     'code_digest', 'A digest of the exact code that fitted it.',
-    'is_synthetic', 'Whether the members of the source are made up, so that no figure describes real patients.'
+    'is_synthetic', 'Whether the members of the source are made up, so that no figure describes real patients.',
+    'feature_version', 'The version of the features that it takes. Null for a model of release 0.1.',
+    'refitted_as', 'For a model of release 0.1 that was pinned or kept on, the one that was fitted in its place.'
 );

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from skops import io
 
+from claimwatch.learning import archive
 from claimwatch.learning.candidates import CLASSIFIERS, REGRESSORS, simple_classifier, simple_regressor
 from claimwatch.learning.metrics import auroc
-from claimwatch.learning.registry import TRUSTED
 from claimwatch.learning.selection import select
 from tests.learning.made_up import made_up
 
@@ -47,12 +46,9 @@ def test_a_row_with_a_category_never_seen_scores_the_same_alone_and_in_a_batch(t
     assert alone.equals(trained.fitted.explained(batch, LATER.member.head(50)).loc[[7]])
 
 
-def test_it_is_stored_without_pickle(trained):
-    stored = io.dumps(trained.fitted)
-    types = io.get_untrusted_types(data=stored)
-    assert all(name.startswith(TRUSTED) for name in types), types
-    rows = LATER.features.head(20), LATER.member.head(20)
-    assert io.loads(stored, trusted=types).explained(*rows).equals(trained.fitted.explained(*rows))
+def test_it_scores_and_explains_alike_once_stored(trained):
+    loaded, rows = archive.loads(archive.dumps(trained.fitted)), (LATER.features, LATER.member)
+    assert loaded.explained(*rows).equals(trained.fitted.explained(*rows))
 
 
 def test_no_rows_get_no_scores(trained):

@@ -1,12 +1,14 @@
 from collections import Counter
+from io import BytesIO
 from itertools import pairwise
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
-from skops import io
 
+from claimwatch.learning import archive
 from claimwatch.learning.candidates import CLASSIFIERS
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.examples import Examples
@@ -62,5 +64,6 @@ def test_a_name_that_predicts_is_in_no_reason_card_or_stored_model():
     reasons = set(trained.fitted.explained(examples.features, examples.member)["reasons"])
     assert reasons == {"notes mention: sepsis (raises risk)", "notes mention: cough (lowers risk)"}
     assert {name for name, _ in trained.card["top_features"]} == {"notes mention: sepsis", "notes mention: cough"}
-    stored = io.dumps(trained.fitted).lower()
+    zipped = ZipFile(BytesIO(archive.dumps(trained.fitted)))
+    stored = b"".join(map(zipped.read, zipped.namelist())).lower()
     assert b"zebedee" not in stored.replace(b"\0", b"")

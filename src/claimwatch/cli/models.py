@@ -128,7 +128,7 @@ def _sources(source: str | None, scorer: str | None) -> list[str]:
 
 
 def _show_card(card: dict[str, Any]) -> None:
-    facts = ("source", "synthetic", "scorer", "candidate", "why", "rows", "events", "seed")
+    facts = ("source", "synthetic", "scorer", "candidate", "why", "rows", "events", "seed", "feature_version")
     show_table(card["model_id"], [(fact, card.get(fact)) for fact in facts])
     if metrics := card.get("metrics"):
         names = list(dict.fromkeys(name for figures in metrics.values() for name in figures))

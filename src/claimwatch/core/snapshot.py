@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import Connection
 
-from claimwatch.bundle import code_versions, digest
+from claimwatch.bundle import RESULTS_VERSION, digest
 from claimwatch.settings import Settings
 from claimwatch.sources import REFERENCE
 from claimwatch.sources.declaration import Source
@@ -79,7 +79,7 @@ class Snapshot:
             sql = "select least(settled_on, :as_of) from core.build where source = :source"
             horizon = execute(self.db, sql, source=self.source.name, as_of=self.as_of).scalar()
         shared = self.settings.model_dump(include={"history_lag_days", "seed"})
-        return digest(self.source.name, self.file_ids, horizon, shared, code_versions())
+        return digest(self.source.name, self.file_ids, horizon, shared, RESULTS_VERSION)
 
     @property
     def params(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from sqlalchemy import Connection
 
+from claimwatch.bundle import RESULTS_VERSION
 from claimwatch.history.ranks import blocks, ranks_by_slot
 from claimwatch.history.table import ScoreTable
 from claimwatch.quality.suites import Check
@@ -46,8 +47,8 @@ class ScoreWriter:
         A fingerprint is a 64-bit hash of all that its row depends on, the model aside. `compute` is given
         the ones that are not stored yet, and yields their rows with a `fingerprint` column.
         """
-        series = execute(self.db, "history/series.sql", source=self.source, sheet=table.name, model_id=model_id)
-        series_id, slots = series.one()
+        series = {"source": self.source, "sheet": table.name, "model_id": model_id, "version": RESULTS_VERSION}
+        series_id, slots = execute(self.db, "history/series.sql", **series).one()
         names = {"series_id": series_id, "content": hashlib.sha256(np.sort(wanted).data).hexdigest()}
         find = "select edition_id from scores.edition where (series_id, content) = (:series_id, :content)"
         edition_id = execute(self.db, find, **names).scalar()

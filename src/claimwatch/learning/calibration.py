@@ -1,7 +1,7 @@
 """Turns raw scores into predictions that come true on average. Their order is always kept."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import Literal
 
 import numpy as np
 from scipy.optimize import brentq, minimize
@@ -9,6 +9,8 @@ from scipy.special import expit
 from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold
+
+from claimwatch.learning.archive import Stored
 
 Method = Literal["best", "sigmoid", "isotonic"]
 
@@ -21,7 +23,7 @@ LEAST_SLOPE = 0.05
 
 
 @dataclass(frozen=True)
-class Calibration:
+class Calibration(Stored, kind="calibration"):
     slope: float = 1.0
     intercept: float = 0.0
     steps: np.ndarray | None = None
@@ -50,12 +52,12 @@ class Calibration:
 
 
 @dataclass(frozen=True)
-class Line:
+class Line(Stored, kind="line"):
     """A regressor's calibration."""
 
     slope: float = 1.0
     intercept: float = 0.0
-    method: ClassVar[str] = "linear"
+    method = "linear"
 
     def __call__(self, raw: np.ndarray) -> np.ndarray:
         return self.slope * raw + self.intercept

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from claimwatch.learning.archive import Stored
 from claimwatch.learning.word_counts import WORDS, clinical_word, unpack
 
 ROWS_AT_ONCE = 10_000
@@ -20,13 +21,20 @@ UNSPEAKABLE = ""
 """Stands for the token of a column that no reason or report may name."""
 
 
-class Encoder(TransformerMixin, BaseEstimator):
+class Encoder(TransformerMixin, BaseEstimator, Stored, kind="encoder"):
     """Zero is the typical row, so that the matrix stays sparse and a linear model's terms read as reasons.
 
     A number becomes its distance from the median, on a logarithmic scale if it has a long tail; a blank is
     the median, and is marked in a column of its own. Categories, tokens and words are counted: those in
     `min_rows` training rows or more, up to the `max_tokens` commonest of each feature.
     """
+
+    numbers_: list[str]
+    has_long_tail_: np.ndarray
+    with_blanks_: np.ndarray
+    median_: np.ndarray
+    scale_: np.ndarray
+    vocabulary_: dict[str, np.ndarray]
 
     def __init__(self, columns: list[str] | None = None, min_rows: int = 5, max_tokens: int = 3000) -> None:
         self.columns = columns

@@ -9,51 +9,30 @@ from typing import Any, Self
 import numpy as np
 import xgboost
 from scipy import sparse
-from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_classifier
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
+from claimwatch.learning.forms import Form, Layers, Mean, Trees, form_of
+
 WATCHED_SHARE = 0.15
-SURE = 1e-4
 # A fold fits on about half of the rows, and all of them bear a few more rounds.
 MORE_ROUNDS = 1.25
 
 
-def raw_score(estimator: Any, rows: Any) -> np.ndarray:
-    """A classifier's log-odds before calibration, or a regressor's prediction."""
-    if not is_classifier(estimator):
-        return np.asarray(estimator.predict(rows), float)
-    if hasattr(estimator, "decision_function"):
-        return np.asarray(estimator.decision_function(rows), float)
-    return logit(estimator.predict_proba(rows)[:, 1].astype(float).clip(SURE, 1 - SURE))
+class Estimator(BaseEstimator):
+    """One whose `fit` leaves its result in `form_`."""
 
-
-class LogOddsClassifier(ClassifierMixin):
-    """Makes a classifier of an estimator whose `raw` gives log-odds."""
-
-    classes_ = np.array([0, 1])
-    raw: Any
+    form_: Form
 
     def decision_function(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return self.raw(matrix)
-
-    def predict_proba(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return expit(np.outer(self.raw(matrix), [-1, 1]))
+        return self.form_.raw(matrix)
 
     def predict(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return (self.raw(matrix) > 0).astype(int)
+        raw = self.form_.raw(matrix)
+        return (raw > 0).astype(int) if is_classifier(self) else raw
 
 
-class RawRegressor(RegressorMixin):
-    """Makes a regressor of an estimator whose `raw` gives predictions."""
-
-    raw: Any
-
-    def predict(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return self.raw(matrix)
-
-
-class Boosted(BaseEstimator):
+class Boosted(Estimator):
     """XGBoost with its own `params`. It stops `patience` rounds after its best, or runs all rounds if that is None."""
 
     def __init__(
@@ -82,7 +61,7 @@ class Boosted(BaseEstimator):
             return xgboost.QuantileDMatrix(**cells, max_bin=params.get("max_bin", 256))
 
         if self.patience is None:
-            self.booster_, self.rounds_ = xgboost.train(params, rows(slice(None)), self.rounds), self.rounds
+            self.form_, self.rounds_ = Trees(xgboost.train(params, rows(slice(None)), self.rounds)), self.rounds
             return self
         cut = _first_watched(outcome)
         fitted = rows(slice(cut))
@@ -92,14 +71,11 @@ class Boosted(BaseEstimator):
         )
         self.rounds_ = booster.best_iteration + 1
         # A linear booster has no rounds to cut off.
-        self.booster_ = booster.copy() if params.get("booster") == "gblinear" else booster[: self.rounds_]
+        self.form_ = Trees(booster.copy() if params.get("booster") == "gblinear" else booster[: self.rounds_])
         return self
 
-    def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return self.booster_.predict(xgboost.DMatrix(matrix), output_margin=True).astype(float)
 
-
-class Network(BaseEstimator):
+class Network(Estimator):
     """scikit-learn's ReLU network with Adam, stopped on loss: its own rule, accuracy, is blind to rare events."""
 
     def __init__(
@@ -132,25 +108,15 @@ class Network(BaseEstimator):
         states = []
         while len(losses) < self.epochs and (not losses or len(losses) - np.argmin(losses) <= self.patience):
             network.partial_fit(fitted, outcome[:cut], **({"classes": [0, 1]} if classifies else {}))
-            states.append([[layer.astype(float) for layer in part] for part in (network.coefs_, network.intercepts_)])
-            self.weights_, self.biases_ = states[-1]
-            raw = self.raw(watched)
+            layers = ([layer.astype(float) for layer in part] for part in (network.coefs_, network.intercepts_))
+            states.append(Layers(*layers))
+            raw = states[-1].raw(watched)
             losses.append(np.mean(np.logaddexp(0, raw) - truth * raw if classifies else (raw - truth) ** 2))
-        self.weights_, self.biases_ = states[np.argmin(losses)]
+        self.form_ = states[np.argmin(losses)]
         return self
 
-    def activations(self, matrix: sparse.csr_matrix) -> list[np.ndarray]:
-        """What each layer sums, before its ReLU."""
-        sums = [matrix @ self.weights_[0] + self.biases_[0]]
-        for weights, biases in zip(self.weights_[1:], self.biases_[1:], strict=True):
-            sums.append(sums[-1].clip(min=0) @ weights + biases)
-        return sums
 
-    def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return self.activations(matrix)[-1].ravel()
-
-
-class Blend(BaseEstimator):
+class Blend(Estimator):
     """The weighted mean of its members' log-odds or predictions."""
 
     def __init__(self, members: list[Any], weights: tuple[float, ...] | None = None) -> None:
@@ -158,34 +124,34 @@ class Blend(BaseEstimator):
         self.weights = weights
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
-        self.members_ = [clone(member).fit(matrix, outcome) for member in self.members]
+        return self.of_fitted([clone(member).fit(matrix, outcome) for member in self.members])
+
+    def of_fitted(self, members: list[Any]) -> Self:
+        self.members_, self.form_ = members, Mean(list(map(form_of, members)), self.weights)
         return self
 
-    def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return np.average([raw_score(member, matrix) for member in self.members_], axis=0, weights=self.weights)
 
-
-class BoostedClassifier(LogOddsClassifier, Boosted):
+class BoostedClassifier(ClassifierMixin, Boosted):
     pass
 
 
-class BoostedRegressor(RawRegressor, Boosted):
+class BoostedRegressor(RegressorMixin, Boosted):
     pass
 
 
-class NetworkClassifier(LogOddsClassifier, Network):
+class NetworkClassifier(ClassifierMixin, Network):
     pass
 
 
-class NetworkRegressor(RawRegressor, Network):
+class NetworkRegressor(RegressorMixin, Network):
     pass
 
 
-class BlendClassifier(LogOddsClassifier, Blend):
+class BlendClassifier(ClassifierMixin, Blend):
     pass
 
 
-class BlendRegressor(RawRegressor, Blend):
+class BlendRegressor(RegressorMixin, Blend):
     pass
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 from joblib import hash as name_of
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from claimwatch.learning.estimators import Blend, raw_score
+from claimwatch.learning.estimators import Blend
 from claimwatch.learning.examples import Examples
+from claimwatch.learning.forms import form_of
 from claimwatch.learning.splits import member_draw
 
 
@@ -22,8 +23,7 @@ def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndar
 
     def fit(estimator: Any, matrix: Any, encoding: str) -> Any:
         if isinstance(estimator, Blend):
-            estimator.members_ = [fit(member, matrix, encoding) for member in estimator.members]
-            return estimator
+            return estimator.of_fitted([fit(member, matrix, encoding) for member in estimator.members])
         key = encoding + name_of(estimator)
         if key not in done:
             done[key] = estimator.fit(matrix, outcome)
@@ -51,4 +51,4 @@ def raw_scores(fitted: Mapping[str, Pipeline], features: pd.DataFrame) -> dict[s
     """Each pipeline's scores before calibration."""
     encoders = {id(pipeline[0]): pipeline[0] for pipeline in fitted.values()}
     matrices = {key: encoder.transform(features) for key, encoder in encoders.items()}
-    return {name: raw_score(pipeline[-1], matrices[id(pipeline[0])]) for name, pipeline in fitted.items()}
+    return {name: form_of(pipeline[-1]).raw(matrices[id(pipeline[0])]) for name, pipeline in fitted.items()}

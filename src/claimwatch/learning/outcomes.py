@@ -14,7 +14,7 @@ class TooLittleData(Exception):
 @dataclass(frozen=True)
 class Trained:
     fitted: Any
-    """Whatever the scorer needs to score. It must be storable by skops."""
+    """Whatever the scorer needs to score. It is made of `archive.Stored` parts."""
     card: dict[str, Any]
     """JSON for reviewers: candidate, why, rows, events, features, attrition, and metrics by candidate."""
     held_out: "pd.DataFrame | None" = None

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
+from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import Calibration, Line
-from claimwatch.learning.estimators import raw_score
+from claimwatch.learning.encoder import Encoder
+from claimwatch.learning.forms import Form
 from claimwatch.learning.reasons import reasons
 from claimwatch.learning.splits import member_group
 
@@ -15,19 +16,24 @@ DECIMALS = 6
 
 
 @dataclass
-class Predictor:
-    pipeline: Pipeline
+class Predictor(Stored, kind="predictor"):
+    encoder: Encoder
+    form: Form
     calibration: Calibration | Line
     threshold: float | None = None
     """None for a regressor."""
     usual_effects: np.ndarray | float = 0
+    """Each column's mean effect in training."""
+
+    def raw(self, features: pd.DataFrame) -> np.ndarray:
+        return self.form.raw(self.encoder.transform(features)) if len(features) else np.empty(0)
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
-        return self.calibration(raw_score(self.pipeline, features) if len(features) else np.empty(0))
+        return self.calibration(self.raw(features))
 
     def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
         """The score and reasons of each row."""
-        texts = pd.array(reasons(self.pipeline, features, self.usual_effects), dtype="str")
+        texts = pd.array(reasons(self.encoder, self.form, features, self.usual_effects), dtype="str")
         return pd.DataFrame({"score": self.predict(features).round(DECIMALS), "reasons": texts}, features.index)
 
     def thresholds(self, member: pd.Series) -> np.ndarray:
@@ -36,7 +42,7 @@ class Predictor:
 
 
 @dataclass
-class CrossFitted:
+class CrossFitted(Stored, kind="cross-fitted predictor"):
     """For rows that are both trained on and published: each member is scored by a model that never saw them."""
 
     folds: list[Predictor]

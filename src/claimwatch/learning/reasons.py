@@ -1,18 +1,14 @@
 """Says in words which features moved each row's score, by the model that gave the score."""
 
-from functools import cache, singledispatch
-from typing import Any
+from functools import cache
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.dummy import DummyRegressor
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import Pipeline
-from xgboost import DMatrix
 
-from claimwatch.learning.encoder import UNSPEAKABLE
-from claimwatch.learning.estimators import Blend, Boosted, Network
+from claimwatch.learning.encoder import UNSPEAKABLE, Encoder
+from claimwatch.learning.forms import Form, form_of
 
 REASONS = 3
 TOP_FEATURES = 20
@@ -21,23 +17,17 @@ CIRCUMSTANCE = "data: "
 """Starts the name of a feature that describes the records, not the member. It is never given as a reason."""
 
 
-def reasons(pipeline: Pipeline, features: pd.DataFrame, usual: np.ndarray | float = 0) -> list[str]:
+def reasons(encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float = 0) -> list[str]:
     """For each row, its strongest features with their values and direction, those that explain its side first.
 
     Effects are measured from the `usual` ones, so that what all rows share is no one's reason.
     """
-    sources = pipeline[0].sources()
+    sources = encoder.sources()
     if not sources:
         return [""] * len(features)
     step = 1 + CELLS_AT_ONCE // len(sources)
     parts = (features.iloc[start : start + step] for start in range(0, len(features), step))
-    return [text for part in parts for text in _reasons(pipeline, part, sources, usual)]
-
-
-def usual_effects(pipeline: Pipeline, features: pd.DataFrame) -> np.ndarray:
-    """Each column's mean effect on these rows."""
-    effects = contributions(pipeline[-1], pipeline[0].transform(features)).astype(np.float32)
-    return effects.mean(axis=0, dtype=float).astype(np.float32)
+    return [text for part in parts for text in _reasons(encoder, form, part, usual)]
 
 
 def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, float]]:
@@ -45,24 +35,20 @@ def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, 
     sources = pipeline[0].sources()
     names = [f"{name}: {token}" if token else name for name, token in sources]
     speakable = [token != UNSPEAKABLE for _, token in sources]
-    shares = pd.Series(importances(pipeline[-1], pipeline[0].transform(features)), names)[speakable].nlargest(
-        TOP_FEATURES
-    )
-    return [(name, round(float(share), 4)) for name, share in shares.items() if share > 0]
+    shares = pd.Series(importances(form_of(pipeline[-1]), pipeline[0].transform(features)), names)[speakable]
+    return [(name, round(float(share), 4)) for name, share in shares.nlargest(TOP_FEATURES).items() if share > 0]
 
 
-def importances(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
+def importances(form: Form, matrix: sparse.csr_matrix) -> np.ndarray:
     """Each column's share of the differences that the columns make between these rows' scores."""
-    effects = contributions(estimator, matrix)
+    effects = form.effects(matrix)
     movement = np.abs(effects - effects.mean(axis=0, dtype=float)).mean(axis=0)
     return movement / (movement.sum() or 1)
 
 
-def _reasons(
-    pipeline: Pipeline, features: pd.DataFrame, sources: list[tuple[str, str | None]], usual: np.ndarray | float
-) -> list[str]:
-    encoder, matrix = pipeline[0], pipeline[0].transform(features)
-    effects = contributions(pipeline[-1], matrix).astype(np.float32) - usual
+def _reasons(encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float) -> list[str]:
+    sources, matrix = encoder.sources(), encoder.transform(features)
+    effects = form.effects(matrix).astype(np.float32) - usual
     side = np.where(effects.sum(axis=1, keepdims=True) < 0, -1, 1).astype(effects.dtype)
     numbers = features[encoder.numbers_].to_numpy(float, na_value=np.nan)
     # A blank, or the lack of something that most rows lack, is no reason that a reader can act on.
@@ -95,47 +81,3 @@ def _reasons(
 
 def _plain(number: float) -> str:
     return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
-
-
-@singledispatch
-def contributions(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
-    """Each cell's effect on its row's score. A linear model's is its weight times its value."""
-    return matrix.toarray() * np.ravel(estimator.coef_).astype(np.float32)
-
-
-@contributions.register
-def _boosted(estimator: Boosted, matrix: sparse.csr_matrix) -> np.ndarray:
-    """Each split on a row's path credits its feature with the change that it made."""
-    return estimator.booster_.predict(DMatrix(matrix), pred_contribs=True, approx_contribs=True)[:, :-1]
-
-
-@contributions.register
-def _forest(estimator: RandomForestClassifier, matrix: sparse.csr_matrix) -> np.ndarray:
-    """As for boosted trees."""
-    steps = []
-    for tree in (member.tree_ for member in estimator.estimators_):
-        parents = np.tile(np.flatnonzero(tree.children_left >= 0), 2)
-        children = np.concatenate([side[side >= 0] for side in (tree.children_left, tree.children_right)])
-        change = tree.value[children, 0, -1] - tree.value[parents, 0, -1]
-        shape = (tree.node_count, matrix.shape[1])
-        steps.append(sparse.csr_matrix((change, (children, tree.feature[parents])), shape=shape))
-    return (estimator.decision_path(matrix)[0] @ sparse.vstack(steps)).toarray() / len(steps)
-
-
-@contributions.register
-def _network(estimator: Network, matrix: sparse.csr_matrix) -> np.ndarray:
-    """A ReLU network is linear around each row, with its gradient for weights."""
-    gradient = estimator.weights_[-1].T
-    for weights, sums in zip(estimator.weights_[-2::-1], estimator.activations(matrix)[-2::-1], strict=True):
-        gradient = (gradient * (sums > 0)) @ weights.T
-    return matrix.toarray() * gradient
-
-
-@contributions.register
-def _constant(estimator: DummyRegressor, matrix: sparse.csr_matrix) -> np.ndarray:
-    return np.zeros(matrix.shape)
-
-
-@contributions.register
-def _blend(estimator: Blend, matrix: sparse.csr_matrix) -> np.ndarray:
-    return np.average([contributions(member, matrix) for member in estimator.members_], 0, estimator.weights)

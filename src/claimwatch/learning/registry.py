@@ -1,35 +1,25 @@
-"""Stores fitted models in Postgres, without pickle, and loads them."""
+"""Stores fitted models in Postgres, and loads them."""
 
+import hashlib
 import json
-import warnings
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Any
-from zipfile import ZIP_DEFLATED
 
 from sqlalchemy import Connection
 
-from claimwatch.bundle import code_versions
+from claimwatch.bundle import digest
 from claimwatch.errors import ClaimwatchError, UsageError
 from claimwatch.learning.outcomes import Trained
 from claimwatch.warehouse.statements import execute
 
-# Beyond what skops trusts by itself. None of these runs code that an archive supplies.
-TRUSTED = (
-    "claimwatch.",
-    "sklearn.",
-    "xgboost.core.Booster",
-    "numpy.dtype",
-    "numpy.random.",
-)
-
 
 class Unloadable(ClaimwatchError):
-    """A stored model cannot be read, or not safely."""
+    """A stored model cannot be read."""
 
-    def __init__(self, model_id: str, cause: str) -> None:
-        super().__init__(f"Model {model_id} cannot be loaded: {cause}.")
+    def __init__(self, model_id: str, error: Exception) -> None:
+        super().__init__(f"Model {model_id} cannot be loaded: reading it raised {type(error).__name__}.")
         self.model_id = model_id
 
 
@@ -40,6 +30,7 @@ class Model:
     db: Connection
     model_id: str
     dated_on: date
+    refitted_from: str | None = None
 
     @cached_property
     def card(self) -> dict[str, Any]:
@@ -47,30 +38,25 @@ class Model:
 
     @cached_property
     def fitted(self) -> Any:
-        if self.card["versions"] != code_versions():  # it might load, and then mean something else
-            raise Unloadable(self.model_id, "other versions of the code or its libraries fitted it")
+        """Its scorer's steps must have been imported."""
+        from claimwatch.learning import archive
+
         sql = "select artifact from models.model where model_id = :id"
         artifact = bytes(execute(self.db, sql, id=self.model_id).scalar_one())
-        io = skops()
         try:
-            types = io.get_untrusted_types(data=artifact)
-            foreign = [name for name in types if not name.startswith(TRUSTED)]
-            fitted = None if foreign else io.loads(artifact, trusted=types)
+            return archive.loads(artifact)
         except Exception as error:
-            raise Unloadable(self.model_id, f"reading it raised {type(error).__name__}") from None
-        if foreign:
-            raise Unloadable(self.model_id, f"it holds types that are not trusted ({', '.join(foreign)})")
-        return fitted
+            raise Unloadable(self.model_id, error) from None
 
 
-def is_usable(db: Connection, model_id: str) -> bool:
-    """Whether the model is stored, was fitted by today's code and libraries, and has not failed to load."""
-    sql = "select card -> 'versions' from models.model where model_id = :id and is_readable"
-    return execute(db, sql, id=model_id).scalar() == code_versions()
+def is_readable(db: Connection, model_id: str) -> bool:
+    """Whether the model is stored and has not failed to load."""
+    return bool(execute(db, "select is_readable from models.model where model_id = :id", id=model_id).scalar())
 
 
-def mark_unreadable(db: Connection, model_id: str) -> None:
-    execute(db, "update models.model set is_readable = false where model_id = :id", id=model_id)
+def mark(db: Connection, model_id: str, *, readable: bool) -> None:
+    execute(db, "update models.model set is_readable = :readable where model_id = :id", id=model_id, readable=readable)
+    db.commit()
 
 
 def place_of(db: Connection, model_id: str) -> dict[str, Any]:
@@ -81,22 +67,15 @@ def place_of(db: Connection, model_id: str) -> dict[str, Any]:
     return found._asdict()
 
 
-def store(db: Connection, model_id: str, source: str, scorer: str, trained: Trained) -> None:
+def store(db: Connection, model_id: str, source: str, scorer: str, trained: Trained) -> str:
+    """The id that it got. One id is one model: a refit that differs from the stored one at all gets another."""
+    from claimwatch.learning import archive
+
+    artifact = archive.dumps(trained.fitted)
+    sha256 = hashlib.sha256(artifact).hexdigest()
     # JSON has no NaN: a figure that could not be measured is null.
-    card = json.loads(json.dumps(trained.card, default=str), parse_constant=lambda _: None)
-    execute(
-        db,
-        "models/store.sql",
-        model_id=model_id,
-        source=source,
-        scorer=scorer,
-        card=json.dumps(card),
-        artifact=skops().dumps(trained.fitted, compression=ZIP_DEFLATED, compresslevel=1),
-    )
-
-
-def skops() -> Any:
-    # Its import probes every loaded module, which sets off a thousand of Airflow's deprecation warnings.
-    with warnings.catch_warnings(action="ignore"):
-        from skops import io
-    return io
+    card = json.loads(json.dumps(trained.card | {"sha256": sha256}, default=str), parse_constant=lambda _: None)
+    row = {"source": source, "scorer": scorer, "card": json.dumps(card), "artifact": artifact}
+    other_id = f"{scorer}-{digest(model_id, sha256)[:12]}"
+    stored = execute(db, "models/store.sql", model_id=model_id, **row).scalar()
+    return stored or execute(db, "models/store.sql", model_id=other_id, **row).scalar_one()

@@ -11,13 +11,14 @@ from sklearn.pipeline import Pipeline
 
 from claimwatch.learning.calibration import Calibration, Line, Method
 from claimwatch.learning.candidates import Candidate
-from claimwatch.learning.estimators import raw_score, settled
+from claimwatch.learning.estimators import settled
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.fitting import fit_all
+from claimwatch.learning.forms import form_of
 from claimwatch.learning.metrics import Aim, calibration_bins
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.predictor import CrossFitted, Predictor, fold_of
-from claimwatch.learning.reasons import top_features, usual_effects
+from claimwatch.learning.reasons import top_features
 from claimwatch.learning.splits import Split, is_mixed, split
 from claimwatch.learning.validation import DEFAULT_AIM, validate
 
@@ -53,9 +54,8 @@ def select(
         lack = f"are fewer than {FEWEST_EVENTS}" if events < FEWEST_EVENTS else "fall on too few members to validate"
         card |= {"candidate": baseline, "why": f"the baseline, as {events} training events {lack}"}
         card |= {"metrics": {}, "calibration": []}
-        pipeline = candidates[baseline](seed)
-        unfitted = Predictor(pipeline, Calibration() if is_classifier(pipeline) else Line())
-        held_out = None
+        unfitted, threshold, held_out = candidates[baseline](seed), None, None
+        curve = Calibration() if is_classifier(unfitted) else Line()
     else:
         trials = validate(examples, candidates, parts, seed, aim, calibration)
         winner = max(trials, key=lambda name: trials[name].merit)
@@ -68,14 +68,20 @@ def select(
             "calibration": calibration_bins(outcome[parts.test], best.predicted),
             "calibration_method": best.calibration.method,
         }
-        unfitted = Predictor(_settled(best.fitted), best.calibration, best.threshold)
+        unfitted, curve, threshold = _settled(best.fitted), best.calibration, best.threshold
         held_out = features.filter(["age"])[parts.test].assign(
             member_id=examples.member[parts.test].to_numpy(), outcome=outcome[parts.test], score=best.predicted
         )
-    latest = parts.latest if parts else None
-    final = [_refit(unfitted, examples, rows, latest, aim) for rows in _final_rows(examples, cross_fit)]
+    final = []
+    for rows in _final_rows(examples, cross_fit):
+        [pipeline] = fit_all({"final": clone(unfitted)}, examples, rows).values()
+        model = Predictor(pipeline[0], form_of(pipeline[-1]), curve, threshold)
+        model = _adjusted(model, examples, rows, parts.latest if parts else None)
+        if is_classifier(pipeline) and threshold is None:
+            model.threshold = aim.threshold(outcome[rows], model.predict(features[rows]))
+        final.append(model)
     sample = _sample(examples, np.ones(len(outcome), bool))
-    card |= {"attrition": examples.attrition, "top_features": top_features(final[0].pipeline, sample)}
+    card |= {"attrition": examples.attrition, "top_features": top_features(pipeline, sample)}
     return Trained(CrossFitted(final) if cross_fit else final[0], card, held_out)
 
 
@@ -97,14 +103,13 @@ def _final_rows(examples: Examples, cross_fit: bool) -> list[np.ndarray]:
     return others
 
 
-def _refit(unfitted: Predictor, examples: Examples, rows: np.ndarray, latest: np.ndarray | None, aim: Aim) -> Predictor:
+def _adjusted(model: Predictor, examples: Examples, rows: np.ndarray, latest: np.ndarray | None) -> Predictor:
+    """With the usual effects of its own training rows, and the level of the latest period."""
     assert examples.outcome is not None
-    [pipeline] = fit_all({"final": clone(unfitted.pipeline)}, examples, rows).values()
-    model = replace(unfitted, pipeline=pipeline, usual_effects=usual_effects(pipeline, _sample(examples, rows)))
-    if latest is not None:
-        # The curve carried older models over to the latest period. This model has seen it, so its level differs.
-        raw = raw_score(pipeline, _sample(examples, latest, ROWS_FOR_CENTRING))
-        model = replace(model, calibration=model.calibration.centred(raw, examples.outcome[latest].mean()))
-    if is_classifier(pipeline) and model.threshold is None:
-        model = replace(model, threshold=aim.threshold(examples.outcome[rows], model.predict(examples.features[rows])))
-    return model
+    effects = model.form.effects(model.encoder.transform(_sample(examples, rows))).astype(np.float32)
+    model = replace(model, usual_effects=effects.mean(axis=0, dtype=float).astype(np.float32))
+    if latest is None:
+        return model
+    # The curve carried older models over to the latest period. This model has seen it, so its level differs.
+    raw = model.raw(_sample(examples, latest, ROWS_FOR_CENTRING))
+    return replace(model, calibration=model.calibration.centred(raw, examples.outcome[latest].mean()))

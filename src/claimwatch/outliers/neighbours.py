@@ -8,11 +8,15 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from claimwatch.learning.archive import Stored
 from claimwatch.outliers.search import Neighbourhoods, NeighbourSearch
 
 
-class NeighbourDetector(BaseEstimator, ABC):
+class NeighbourDetector(BaseEstimator, Stored, ABC):
     """Columns are taken as they are: scale them first if their units differ."""
+
+    search_: NeighbourSearch
+    scores_: np.ndarray
 
     def __init__(self, n_neighbors: int = 20, metric: str = "euclidean") -> None:
         self.n_neighbors = n_neighbors
@@ -45,14 +49,14 @@ class NeighbourDetector(BaseEstimator, ABC):
     def _score(self, near: Neighbourhoods) -> np.ndarray: ...
 
 
-class KNNDistance(NeighbourDetector):
+class KNNDistance(NeighbourDetector, kind="knn distance"):
     """The distance to the k-th neighbour."""
 
     def _score(self, near: Neighbourhoods) -> np.ndarray:
         return near.radius
 
 
-class KNNDensity(NeighbourDetector):
+class KNNDensity(NeighbourDetector, kind="knn density"):
     """`density_` is the inverse of the mean distance to k neighbours. The score is that mean, so sparse is high."""
 
     def _learn(self, fitted: Neighbourhoods) -> None:
@@ -63,8 +67,11 @@ class KNNDensity(NeighbourDetector):
         return near.mean(near.distance)
 
 
-class LocalOutlierFactor(NeighbourDetector):
+class LocalOutlierFactor(NeighbourDetector, kind="local outlier factor"):
     """The neighbours' density over the row's own (Breunig and others, 2000). About 1 is ordinary."""
+
+    radius_: np.ndarray
+    reach_: np.ndarray
 
     def _learn(self, fitted: Neighbourhoods) -> None:
         self.radius_ = np.maximum(fitted.radius, _gap(fitted))

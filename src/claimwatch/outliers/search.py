@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,8 @@ from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
+
+from claimwatch.learning.archive import Stored
 
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 PROBES = 32
@@ -40,17 +42,20 @@ class Neighbourhoods:
         return self.distance.max(axis=1, where=self.weight > 0, initial=0)
 
 
-class NeighbourSearch(BaseEstimator):
+class NeighbourSearch(BaseEstimator, Stored, kind="neighbour search"):
     """One search that several detectors can share through `fit_search`.
 
     A fitted row is not its own neighbour, but its copies are. With too few rows, all the others are neighbours.
     """
 
+    metric: str
+    n_features_in_: int
     n_neighbors_: int
     rows_: np.ndarray
     counts_: np.ndarray
     uses_tree_: bool
-    fitted_: Neighbourhoods
+    if TYPE_CHECKING:  # large, and of no use for new rows, so it is not stored
+        fitted_: Neighbourhoods
 
     def __init__(self, n_neighbors: int = 20, metric: str = "euclidean") -> None:
         self.n_neighbors = n_neighbors

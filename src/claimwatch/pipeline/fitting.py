@@ -1,10 +1,9 @@
 """Trains a scorer's model for a date, once, and records what came of it."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
-
-from pydantic import ValidationError
+from typing import TYPE_CHECKING, Any
 
 from claimwatch.bundle import code_versions, digest
 from claimwatch.core.snapshot import Snapshot
@@ -17,6 +16,9 @@ from claimwatch.scorers import scorer
 from claimwatch.warehouse.connection import explained
 from claimwatch.warehouse.statements import execute
 
+if TYPE_CHECKING:
+    from claimwatch.learning.examples import Examples
+
 log = logging.getLogger(__name__)
 
 
@@ -25,10 +27,15 @@ class TrainingFailed(ClaimwatchError):
 
 
 @dataclass(frozen=True)
-class _Result:
+class Result:
     model_id: str | None = None
     has_failed: bool = False
     message: str | None = None
+
+    def record(self, snapshot: Snapshot, name: str, inputs: str, file_ids: list[int]) -> None:
+        key = {"source": snapshot.source.name, "scorer": name, "dated_on": snapshot.as_of, "inputs": inputs}
+        execute(snapshot.db, "models/record_training.sql", file_ids=file_ids, **key, **vars(self))
+        snapshot.db.commit()
 
 
 def model_as_of(snapshot: Snapshot, name: str, *, retry: bool = False) -> Model:
@@ -36,19 +43,14 @@ def model_as_of(snapshot: Snapshot, name: str, *, retry: bool = False) -> Model:
 
     A failure stands until it is retried, so that the steps of one run agree on their model.
     """
-    key = {
-        "source": snapshot.source.name,
-        "scorer": name,
-        "dated_on": snapshot.as_of,
-        "inputs": digest(snapshot.inputs, getattr(snapshot.settings, name).model_dump(mode="json")),
-    }
+    inputs = digest(snapshot.inputs, _recipe(snapshot, name))
+    key = {"source": snapshot.source.name, "scorer": name, "dated_on": snapshot.as_of, "inputs": inputs}
     found = execute(snapshot.db, "models/find_training.sql", **key).first()
     if found and not (found.has_failed and retry):
-        result = _Result(found.model_id, found.has_failed, found.message)
+        result = Result(*found)
     else:
-        result = _attempt(snapshot, name)
-    execute(snapshot.db, "models/record_training.sql", file_ids=snapshot.file_ids, **key, **vars(result))
-    snapshot.db.commit()
+        result = attempt(snapshot, name, lambda: scorer(name).steps.examples(snapshot))
+    result.record(snapshot, name, inputs, snapshot.file_ids)
     if result.has_failed:
         raise TrainingFailed(f"Training {name} as of {snapshot.as_of} failed. {result.message}")
     if result.model_id is None:
@@ -56,54 +58,51 @@ def model_as_of(snapshot: Snapshot, name: str, *, retry: bool = False) -> Model:
     return Model(snapshot.db, result.model_id, snapshot.as_of)
 
 
-def stored_or_refitted(snapshot: Snapshot, name: str, model_id: str, dated_on: date) -> Model:
-    """A stored model; or, if today's code cannot be trusted to read it, one fitted as of its date with its settings."""
-    stored = Model(snapshot.db, model_id, dated_on)
-    if registry.is_usable(snapshot.db, model_id):
-        return stored
-    try:
-        section = getattr(snapshot.settings, name).model_validate(stored.card["settings"])
-        settings = snapshot.settings.model_copy(update={name: section, "seed": stored.card["seed"]})
-        return model_as_of(replace(snapshot, settings=settings, as_of=dated_on), name, retry=True)
-    except (ValidationError, TooLittleData, TrainingFailed) as cause:
-        why = "Its settings are no longer valid." if isinstance(cause, ValidationError) else cause
-        raise TrainingFailed(f"Model {model_id} can be neither loaded nor refitted. {why}") from None
-
-
-def _attempt(snapshot: Snapshot, name: str) -> _Result:
+def attempt(snapshot: Snapshot, name: str, examples: Callable[[], "Examples"]) -> Result:
     try:
         with explained(debug=snapshot.settings.debug):
-            return _train(snapshot, name)
+            try:
+                return Result(_train(snapshot, name, examples()))
+            except TooLittleData as lack:
+                return Result(message=str(lack))
     except (Unavailable, UsageError):  # these would stop any model
         raise
     except ClaimwatchError as error:
         snapshot.db.rollback()
-        return _Result(has_failed=True, message=str(error))
+        return Result(has_failed=True, message=str(error))
 
 
-def _train(snapshot: Snapshot, name: str) -> _Result:
+def load(model: Model, name: str) -> Any:
+    """Raises Unloadable."""
+    return scorer(name).steps and model.fitted
+
+
+def _recipe(snapshot: Snapshot, name: str) -> tuple[Any, ...]:
+    """All but its rows that names a model. Defaults are left out, so that a new setting renames none."""
+    chosen = getattr(snapshot.settings, name).model_dump(mode="json", exclude_defaults=True)
+    return chosen, snapshot.settings.seed, scorer(name).feature_version
+
+
+def _train(snapshot: Snapshot, name: str, examples: "Examples") -> str:
     from claimwatch.monitoring.profile import profile
     from claimwatch.quality.features import feature_checks
 
-    db, source, settings = snapshot.db, snapshot.source.name, snapshot.settings
-    recipe = {
+    db, source, settings, rows_digest = snapshot.db, snapshot.source.name, snapshot.settings, examples.digest()
+    model_id = f"{name}-{digest(source, rows_digest, _recipe(snapshot, name))[:12]}"
+    if registry.is_readable(db, model_id):
+        return model_id
+    log.info("%s: training %s as of %s", source, name, snapshot.as_of)
+    checks = feature_checks(name, examples.features, examples.outcome)
+    run_suite(db, source, "features", snapshot.as_of, model_id, checks)
+    db.commit()
+    require_passed(db, source, "features", model_id)
+    trained = scorer(name).steps.fit(examples, settings)
+    card = trained.card | profile(snapshot, examples, trained)
+    card |= {
+        "rows_digest": rows_digest,
         "settings": getattr(settings, name).model_dump(mode="json"),
         "seed": settings.seed,
+        "feature_version": scorer(name).feature_version,
         "versions": code_versions(),
     }
-    try:
-        examples = scorer(name).steps.examples(snapshot)
-        rows = {"rows_digest": examples.digest()}
-        model_id = f"{name}-{digest(source, rows, recipe)[:12]}"
-        if not registry.is_usable(db, model_id):
-            log.info("%s: training %s as of %s", source, name, snapshot.as_of)
-            checks = feature_checks(name, examples.features, examples.outcome)
-            run_suite(db, source, "features", snapshot.as_of, model_id, checks)
-            db.commit()
-            require_passed(db, source, "features", model_id)
-            trained = scorer(name).steps.fit(examples, settings)
-            card = trained.card | rows | recipe | profile(snapshot, examples, trained)
-            registry.store(db, model_id, source, name, replace(trained, card=card))
-    except TooLittleData as lack:
-        return _Result(message=str(lack))
-    return _Result(model_id)
+    return registry.store(db, model_id, source, name, replace(trained, card=card))

@@ -7,6 +7,8 @@ from sqlalchemy import Connection, Row
 
 from claimwatch.errors import UsageError
 from claimwatch.learning import registry
+from claimwatch.learning.registry import Model
+from claimwatch.pipeline.kept import why_retired
 from claimwatch.warehouse.connection import locked
 from claimwatch.warehouse.statements import execute
 
@@ -23,6 +25,8 @@ def pin(db: Connection, model_id: str, as_of: date, who: str, why: str) -> None:
         trained = execute(db, "models/last_trained.sql", **place).first()
         if not trained:
             raise UsageError(f"Model {model_id} is dated after {as_of}, so it has seen what that day could not.")
+        if retired := why_retired(Model(db, model_id, trained.dated_on), place["scorer"]):
+            raise UsageError(f"Model {model_id} cannot run. {retired}")
         execute(db, "models/add_pin.sql", model_dated_on=trained.dated_on, **place, **_signed(who, why))
 
 
@@ -31,7 +35,7 @@ def unpin(db: Connection, model_id: str, as_of: date, who: str, why: str) -> Non
     place: dict[str, Any] = registry.place_of(db, model_id) | {"as_of": as_of}
     with locked(db, place["source"]):
         pinned = in_force(db, **place)
-        if not pinned or pinned.model_id != model_id:
+        if not pinned or model_id not in (pinned.model_id, pinned.refitted_as):
             raise UsageError(f"Model {model_id} is not pinned on {as_of}. `claimwatch models` lists the pins.")
         execute(db, "models/add_pin.sql", model_id=None, model_dated_on=None, **place, **_signed(who, why))
 

@@ -14,7 +14,8 @@ from claimwatch.learning import registry
 from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.registry import Model, Unloadable
 from claimwatch.pipeline import pins
-from claimwatch.pipeline.fitting import TrainingFailed, model_as_of, stored_or_refitted
+from claimwatch.pipeline.fitting import TrainingFailed, load, model_as_of
+from claimwatch.pipeline.kept import kept_model
 from claimwatch.scorers import scorer, scorers_of
 from claimwatch.warehouse.statements import execute
 
@@ -42,7 +43,7 @@ def retrain(snapshot: Snapshot, name: str) -> str:
 
     def loaded_model() -> Model:
         model = model_as_of(snapshot, name, retry=True)
-        model.fitted  # noqa: B018
+        load(model, name)
         return model
 
     try:
@@ -64,18 +65,20 @@ def refitting(db: Connection, work: Callable[[], T]) -> T:
         except Unloadable as error:
             if error.model_id in marked:
                 raise
-            log.warning("%s It is being refitted.", error)
+            log.warning("%s Trying to refit it.", error)
             marked.add(error.model_id)
             db.rollback()
-            registry.mark_unreadable(db, error.model_id)
-            db.commit()
+            registry.mark(db, error.model_id, readable=False)
 
 
 def _in_force(snapshot: Snapshot, name: str, retry: bool) -> tuple[Model, str]:
     if pin := pins.in_force(snapshot.db, snapshot.source.name, name, snapshot.as_of):
-        model = stored_or_refitted(snapshot, name, pin.model_id, pin.model_dated_on)
-        refitted = "" if model.model_id == pin.model_id else f", and refitted from {pin.model_id} for today's software"
-        return _carried_over(model, snapshot), f". Pinned since {pin.effective_on}{refitted}"
+        try:
+            model = kept_model(snapshot, name, pin.model_id, pin.model_dated_on)
+        except TrainingFailed as cause:
+            remedy = "The last scores stay. Unpin it, or pin another model."
+            raise TrainingFailed(f"The pinned model {pin.model_id} cannot run. {cause} {remedy}") from None
+        return _carried_over(model, snapshot), f". Pinned since {pin.effective_on}"
     newest, failure = _newest_of_month(snapshot, name, retry)
     if newest and not failure:
         return newest, ""
@@ -124,7 +127,9 @@ def _before_month(snapshot: Snapshot, name: str) -> Model | None:
             return model
     names = {"source": snapshot.source.name, "scorer": name, "model_id": None}
     last = execute(snapshot.db, "models/last_trained.sql", as_of=snapshot.as_of, **names).first()
-    return stored_or_refitted(snapshot, name, last.model_id, last.dated_on) if last else None
+    with suppress(TrainingFailed):
+        return kept_model(snapshot, name, last.model_id, last.dated_on) if last else None
+    return None
 
 
 def _carried_over(model: Model, snapshot: Snapshot) -> Model:
@@ -133,4 +138,5 @@ def _carried_over(model: Model, snapshot: Snapshot) -> Model:
 
 
 def _described(model: Model) -> str:
-    return f"{model.card['candidate']}: {model.card['why']}"
+    refitted = f". It is refitted from {model.refitted_from} of release 0.1, on the files that trained that model"
+    return f"{model.card['candidate']}: {model.card['why']}{refitted if model.refitted_from else ''}"

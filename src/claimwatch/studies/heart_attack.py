@@ -94,7 +94,7 @@ def _comparison(table: pd.DataFrame) -> Section:
 def _clusters(title: str, pipeline: Pipeline, examples: Examples, training: np.ndarray) -> Section:
     assert examples.outcome is not None and examples.member is not None
     features, quarters = examples.features[~training], list(QUARTERS[2::-1])
-    keys = [bucket_of(features), pipeline[-1].clusters(pipeline[0].transform(features))]
+    keys = [bucket_of(features), pipeline[-1].form_.clusters(pipeline[0].transform(features))]
     members, events = examples.member[~training].groupby(keys), pd.Series(examples.outcome[~training]).groupby(keys)
     means = features[QUARTERLY_DIAGNOSES + QUARTERLY_COST].groupby(keys).mean()
     counts = means[QUARTERLY_DIAGNOSES].to_numpy().reshape(len(means), len(quarters), len(CARDIOVASCULAR))[:, ::-1]

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from skops import io
 
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.metrics import auroc
@@ -36,20 +35,16 @@ def test_buckets_go_by_the_cost_of_nine_months(case, earlier):
 
 
 @pytest.mark.parametrize("name", ["bucket_forests", "kmeans_forests", "spectral_forests"])
-def test_the_reference_method_learns_explains_and_is_stored(name):
+def test_the_reference_method_learns_and_explains(name):
     pipeline, (rows, outcome) = CANDIDATES[name](0).fit(*members(1200, 0)), members(600, 1)
-    scores, forests = pipeline.decision_function(rows), pipeline[-1]
+    scores, forests = pipeline.decision_function(rows), pipeline[-1].form_
     assert auroc(outcome, scores) > 0.75
     assert pipeline.decision_function(rows.iloc[[7]]) == pytest.approx(scores[7])
-    assert "risk)" in reasons(pipeline, rows.iloc[[scores.argmax()]])[0]
-    assert [len(each) for each in forests.centroids_] == ([0, 0, 0] if name == "bucket_forests" else [10, 10, 0])
+    assert "risk)" in reasons(pipeline[0], forests, rows.iloc[[scores.argmax()]])[0]
+    assert [len(each) for each in forests.centroids] == ([0, 0, 0] if name == "bucket_forests" else [10, 10, 0])
     # Thick clusters have forests of their own, thin ones share their bucket's, and a thin bucket has just one.
-    own = [len(set(routes)) for routes in forests.routes_]
+    own = [len(set(routes)) for routes in forests.routes]
     assert own[2] == 1 and (own[0] == 1 if name == "bucket_forests" else 1 < own[0] < 10)
-    if name == "bucket_forests":
-        stored = io.dumps(pipeline)
-        loaded = io.loads(stored, trusted=io.get_untrusted_types(data=stored))
-        assert loaded.decision_function(rows) == pytest.approx(scores)
 
 
 def test_thinning_leaves_probabilities_true():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from claimwatch.learning.archive import Stored
 from claimwatch.scorers.claim_anomaly.boosting import CrossFitted
 from claimwatch.scorers.claim_anomaly.rarity import Rarity
 from claimwatch.scorers.claim_anomaly.tokens import FOLDS, Batch
@@ -22,7 +23,7 @@ MOST_STEPS, TOLERANCE = 40, 1e-4
 
 
 @dataclass(frozen=True)
-class Effects:
+class Effects(Stored, kind="code effects"):
     """Ridge regressions on the tokens for each fold, fitted without that fold."""
 
     means: np.ndarray
@@ -54,7 +55,7 @@ class Effects:
 
 
 @dataclass(frozen=True)
-class Amount:
+class Amount(Stored, kind="amount check"):
     """Regressions on the codes, then trees that correct them and trees that say how far off they tend to be."""
 
     column: str

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from claimwatch.learning.archive import Stored
+
 
 @dataclass(frozen=True)
-class PaymentAgainstMedian:
+class PaymentAgainstMedian(Stored, kind="median payment"):
     median: float
 
     @classmethod

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import xgboost
 
+from claimwatch.learning.archive import Stored
+
 SHAPE = {"max_depth": 3, "eta": 0.15, "min_child_weight": 30, "max_bin": 128}
 ROUNDS = 40
 
 
 @dataclass(frozen=True)
-class CrossFitted:
+class CrossFitted(Stored, kind="cross-fitted trees"):
     boosters: list[xgboost.Booster]
 
     @classmethod

@@ -14,6 +14,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from claimwatch.learning.archive import Stored
 from claimwatch.scorers.claim_anomaly.tokens import FOLDS, Batch, Codes
 
 FAMILIES = 28
@@ -30,7 +31,7 @@ CLEAR_ODDS = 10
 
 
 @dataclass(frozen=True)
-class CodeFit:
+class CodeFit(Stored, kind="coding check"):
     field: str
     given: list[str]
     families: np.ndarray

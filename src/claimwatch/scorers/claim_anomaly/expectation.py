@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from claimwatch.learning.archive import Stored
 from claimwatch.scorers.claim_anomaly.amounts import Amount
 from claimwatch.scorers.claim_anomaly.coding import CodeFit
 from claimwatch.scorers.claim_anomaly.tokens import Vocabulary
@@ -43,7 +44,7 @@ STAYS = (
 
 
 @dataclass(frozen=True)
-class Expectation:
+class Expectation(Stored, kind="expectation"):
     vocabulary: Vocabulary
     amounts: dict[str, Amount]
     fits: list[CodeFit]

@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from claimwatch.learning.archive import Stored
 from claimwatch.scorers.claim_anomaly.baseline import PaymentAgainstMedian
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS, STAYS, Expectation
 from claimwatch.scorers.claim_anomaly.names import Dictionary
@@ -26,7 +27,7 @@ Part = PaymentAgainstMedian | Expectation | References
 
 
 @dataclass(frozen=True)
-class CareSettingModel:
+class CareSettingModel(Stored, kind="care setting"):
     detector: str
     """The one that gives the score."""
     parts: list[Part]
@@ -75,7 +76,7 @@ class CareSettingModel:
 
 
 @dataclass(frozen=True)
-class AnomalyModel:
+class AnomalyModel(Stored, kind="claim anomaly"):
     by_setting: dict[str, CareSettingModel]
 
     @classmethod

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from claimwatch.learning.archive import Stored
+
 KNOTS = 400
 # The last few training values are too noisy to say how fast the tail falls.
 FEWEST_BEYOND = 10
 
 
 @dataclass(frozen=True)
-class Rarity:
+class Rarity(Stored, kind="rarity"):
     """Minus the log10 of the share of training values as high: 2 is one in 100. It keeps rising past them all."""
 
     knots: np.ndarray

@@ -8,7 +8,8 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from claimwatch import outliers
-from claimwatch.history.versions import fingerprints_of
+from claimwatch.learning.archive import Stored
+from claimwatch.outliers.search import distinct
 from claimwatch.scorers.claim_anomaly.names import Dictionary, description
 from claimwatch.scorers.claim_anomaly.word_vectors import description_vectors
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
@@ -49,7 +50,7 @@ def descriptions(claims: pd.DataFrame, kind: str, dictionary: Dictionary) -> pd.
 
 
 @dataclass(frozen=True)
-class Points:
+class Points(Stored, kind="claim points"):
     """Turns claims into sex, age, stay, payment, its quintile and two word vectors."""
 
     edges: np.ndarray
@@ -67,24 +68,25 @@ class Points:
             codes[kind], vectors[kind] = texts.index.to_numpy(str), np.vstack([known, known.mean(axis=0)])
         return cls(edges, _numbers(claims, edges).median().fillna(0).to_dict(), codes, vectors)
 
-    def compact(self, claims: pd.DataFrame) -> pd.DataFrame:
+    def compact(self, claims: pd.DataFrame) -> np.ndarray:
         """The numbers, and each code's row. Many claims are alike in these."""
         rows = {kind: pd.Index(known).get_indexer(codes_of(claims, kind)) for kind, known in self.codes.items()}
-        return _numbers(claims, self.edges).fillna(self.medians).assign(**rows)
+        return _numbers(claims, self.edges).fillna(self.medians).assign(**rows).to_numpy(float)
 
-    def expand(self, compact: pd.DataFrame) -> np.ndarray:
-        return np.hstack([compact[NUMBERS], *(self.vectors[kind][compact[kind]] for kind in CODED)])
+    def expand(self, compact: np.ndarray) -> np.ndarray:
+        rows = zip(CODED, compact[:, len(NUMBERS) :].T.astype(int), strict=True)
+        return np.hstack([compact[:, : len(NUMBERS)], *(self.vectors[kind][row] for kind, row in rows)])
 
 
 @dataclass(frozen=True)
-class References:
+class References(Stored, kind="reference detectors"):
     """PCA with Mahalanobis distance, and any of the other detectors on its components."""
 
     points: Points
     pca: outliers.PCAMahalanobis
     others: dict[str, Any]
     fitted: np.ndarray
-    """A fingerprint of each fitted point."""
+    """The compact points that the others were fitted on."""
 
     @classmethod
     def fit(
@@ -95,35 +97,37 @@ class References:
         pca = outliers.PCAMahalanobis(settings.explained_variance).fit(points.expand(compact))
         others: dict[str, Any] = {}
         if names != {"pca_mahalanobis"} and pca.n_components_:
-            distinct, inverse = _distinct(compact)
-            components = pca.transform(points.expand(distinct))[inverse]
+            unique, inverse = distinct(compact)
+            components = pca.transform(points.expand(unique))[inverse]
             if wanted := [name for name in NEIGHBOURS if name in names]:
                 search = outliers.NeighbourSearch(settings.neighbours).fit(components)
                 others = {name: NEIGHBOURS[name](settings.neighbours).fit_search(search) for name in wanted}
             if "ensemble" in names:
                 others["ensemble"] = outliers.OutlierEnsemble(random_state=seed).fit(components)
-        return cls(points, pca, others, fingerprints_of(compact))
+        return cls(points, pca, others, compact if others else compact[:0])
 
     def components(self, claims: pd.DataFrame) -> np.ndarray:
-        distinct, inverse = _distinct(self.points.compact(claims))
-        return self.pca.transform(self.points.expand(distinct))[inverse]
+        unique, inverse = distinct(self.points.compact(claims))
+        return self.pca.transform(self.points.expand(unique))[inverse]
 
     def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
         """Each detector's score, and the feature that adds most to the Mahalanobis distance."""
-        distinct, inverse = _distinct(self.points.compact(claims))
-        points = self.points.expand(distinct)
+        unique, inverse = distinct(self.points.compact(claims))
+        points = self.points.expand(unique)
         components = self.pca.transform(points)
-        scores = {"pca_mahalanobis": self.pca.distance(components)} | self._other_scores(distinct, components)
+        scores = {"pca_mahalanobis": self.pca.distance(components)} | self._other_scores(unique, components)
         found = pd.DataFrame(scores).add_suffix("_evidence").assign(rarest=self._rarest(points, components))
         return found.take(inverse).set_axis(claims.index)
 
-    def _other_scores(self, distinct: pd.DataFrame, components: np.ndarray) -> dict[str, np.ndarray]:
+    def _other_scores(self, unique: np.ndarray, components: np.ndarray) -> dict[str, np.ndarray]:
         if not self.others:
             return {}
         # A fitted point keeps its fitted score, in which it is not its own neighbour.
-        known, first = np.unique(self.fitted, return_index=True)
-        place = pd.Index(known).get_indexer(fingerprints_of(distinct))
-        scores = {name: detector.scores_[first[place]] for name, detector in self.others.items()}
+        both, inverse = distinct(np.vstack([self.fitted, unique]))
+        places = np.full(len(both), -1)
+        places[inverse[: len(self.fitted)]] = np.arange(len(self.fitted))
+        place = places[inverse[len(self.fitted) :]]
+        scores = {name: detector.scores_[place] for name, detector in self.others.items()}
         if (new := place < 0).any():
             near = None
             for name, detector in self.others.items():
@@ -140,11 +144,6 @@ class References:
         shares *= points - pca.mean_
         starts = [*range(len(NUMBERS) + 1), len(NUMBERS) + self.points.vectors["diagnosis"].shape[1]]
         return pd.Categorical.from_codes(np.add.reduceat(shares, starts, axis=1).argmax(axis=1), [*NUMBERS, *CODED])
-
-
-def _distinct(compact: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    _, first, inverse = np.unique(fingerprints_of(compact), return_index=True, return_inverse=True)
-    return compact.take(first), inverse
 
 
 def _numbers(claims: pd.DataFrame, edges: np.ndarray) -> pd.DataFrame:

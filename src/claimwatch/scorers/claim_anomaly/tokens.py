@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from claimwatch.learning.archive import Stored
+
 FOLDS = 4
 WHOLE = 12
 # Code systems put related codes side by side, so a rare code can borrow from those that start like it.
@@ -87,7 +89,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Stored, kind="code vocabulary"):
     fields: tuple[str, ...]
     words: np.ndarray
 

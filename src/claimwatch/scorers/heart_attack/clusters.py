@@ -1,20 +1,20 @@
 """The reference method: members are put in buckets by cost, clustered within each, and given a forest a cluster."""
 
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import logit
-from sklearn.base import BaseEstimator
+from sklearn.base import ClassifierMixin
 from sklearn.cluster import KMeans, SpectralClustering
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.pairwise import rbf_kernel
 
 from claimwatch.learning.encoder import Encoder
-from claimwatch.learning.estimators import SURE, LogOddsClassifier
-from claimwatch.learning.reasons import contributions
+from claimwatch.learning.estimators import Estimator
+from claimwatch.learning.forms import SURE, Form, form_of
 from claimwatch.scorers.members.features import QUARTERLY_COST
 
 BUCKETS = ("under $2,000", "$2,000 to $10,000", "over $10,000")
@@ -37,7 +37,7 @@ def bucket_of(features: pd.DataFrame) -> np.ndarray:
     return (cost >= 2_000).astype(int) + (cost > 10_000)
 
 
-class BucketEncoder(Encoder):
+class BucketEncoder(Encoder, kind="bucket encoder"):
     """Adds the bucket, counted from 1, as the last column."""
 
     def transform(self, features: pd.DataFrame) -> sparse.csr_matrix:
@@ -48,7 +48,43 @@ class BucketEncoder(Encoder):
         return [*super().sources(), ("group", "members of like cost and history")]
 
 
-class ClusteredForests(LogOddsClassifier, BaseEstimator):
+@dataclass(frozen=True)
+class RoutedForests(Form, kind="forests by cluster"):
+    centroids: list[np.ndarray]
+    """For each bucket."""
+    routes: np.ndarray
+    """For each bucket and cluster, the place of its forest."""
+    forests: list[Form]
+    excess_rates: list[float]
+    """How far each forest's event rate lies above the overall one. That is credited to the group."""
+
+    def clusters(self, matrix: sparse.csr_matrix) -> np.ndarray:
+        """Each row's nearest centroid within its bucket."""
+        bucket, cluster = _buckets(matrix), np.zeros(matrix.shape[0], int)
+        for number, centroids in enumerate(self.centroids):
+            if len(centroids) and (rows := bucket == number).any():
+                cluster[rows] = pairwise_distances_argmin(matrix[rows].astype(float), centroids)
+        return cluster
+
+    def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
+        raw = np.empty(matrix.shape[0])
+        for place, rows in self._served(matrix):
+            raw[rows] = self.forests[place].raw(matrix[rows])
+        return raw
+
+    def effects(self, matrix: sparse.csr_matrix) -> np.ndarray:
+        effects = np.zeros(matrix.shape)
+        for place, rows in self._served(matrix):
+            effects[rows] = self.forests[place].effects(matrix[rows])
+            effects[rows, -1] += self.excess_rates[place]
+        return effects
+
+    def _served(self, matrix: sparse.csr_matrix) -> list[tuple[int, np.ndarray]]:
+        route = self.routes[_buckets(matrix), self.clusters(matrix)]
+        return [(place, route == place) for place in np.unique(route)]
+
+
+class ClusteredForests(ClassifierMixin, Estimator):
     """Follows a BucketEncoder. With no clustering there is one forest a bucket."""
 
     def __init__(self, clustering: Clustering | None = None, seed: int = 0) -> None:
@@ -57,38 +93,19 @@ class ClusteredForests(LogOddsClassifier, BaseEstimator):
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         bucket = _buckets(matrix)
-        self.centroids_ = [self._centroids(matrix[bucket == number]) for number in range(len(BUCKETS))]
-        cluster, self.rate_ = self.clusters(matrix), float(outcome.mean())
-        self.forests_: list[RandomForestClassifier] = []
-        self.routes_ = np.zeros((len(BUCKETS), CLUSTERS), int)
+        centroids = [self._centroids(matrix[bucket == number]) for number in range(len(BUCKETS))]
+        self.form_ = form = RoutedForests(centroids, np.zeros((len(BUCKETS), CLUSTERS), int), [], [])
+        cluster = form.clusters(matrix)
         places: dict[bytes, int] = {}
-        for number, own in np.ndindex(self.routes_.shape):
+        for number, own in np.ndindex(form.routes.shape):
             nested = ((bucket == number) & (cluster == own), bucket == number)
             rows = next((rows for rows in nested if _is_thick(outcome[rows])), np.ones(len(outcome), bool))
             if rows.tobytes() not in places:
-                places[rows.tobytes()] = len(self.forests_)
-                self.forests_.append(forest(self.seed).fit(matrix[rows], outcome[rows]))
-            self.routes_[number, own] = places[rows.tobytes()]
+                places[rows.tobytes()] = len(form.forests)
+                form.forests.append(form_of(forest(self.seed).fit(matrix[rows], outcome[rows])))
+                form.excess_rates.append(float(outcome[rows].mean() - outcome.mean()))
+            form.routes[number, own] = places[rows.tobytes()]
         return self
-
-    def clusters(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        """Each row's nearest centroid within its bucket."""
-        bucket, cluster = _buckets(matrix), np.zeros(matrix.shape[0], int)
-        for number, centroids in enumerate(self.centroids_):
-            if len(centroids) and (rows := bucket == number).any():
-                cluster[rows] = pairwise_distances_argmin(matrix[rows].astype(float), centroids)
-        return cluster
-
-    def served(self, matrix: sparse.csr_matrix) -> list[tuple[RandomForestClassifier, np.ndarray]]:
-        """The forests that have rows here, each with a mask of them."""
-        route = self.routes_[_buckets(matrix), self.clusters(matrix)]
-        return [(self.forests_[place], route == place) for place in np.unique(route)]
-
-    def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        probability = np.empty(matrix.shape[0])
-        for own, rows in self.served(matrix):
-            probability[rows] = own.predict_proba(matrix[rows])[:, -1]
-        return logit(probability.clip(SURE, 1 - SURE))
 
     def _centroids(self, matrix: sparse.csr_matrix) -> np.ndarray:
         if self.clustering is None or matrix.shape[0] < CLUSTERS * FEWEST_EVENTS:
@@ -102,16 +119,6 @@ class ClusteredForests(LogOddsClassifier, BaseEstimator):
             CLUSTERS, affinity="precomputed", assign_labels="cluster_qr", random_state=self.seed
         )
         return pd.DataFrame(sample, dtype=float).groupby(method.fit_predict(affinity + SURE)).mean().to_numpy()
-
-
-@contributions.register
-def _clustered(estimator: ClusteredForests, matrix: Any) -> np.ndarray:
-    """Those of the row's own forest. How its rate differs from the overall one is credited to the group."""
-    effects = np.zeros(matrix.shape)
-    for own, rows in estimator.served(matrix):
-        effects[rows] = contributions(own, matrix[rows])
-        effects[rows, -1] += np.mean([tree.tree_.value[0, 0, -1] for tree in own.estimators_]) - estimator.rate_
-    return effects
 
 
 def _buckets(matrix: sparse.csr_matrix) -> np.ndarray:

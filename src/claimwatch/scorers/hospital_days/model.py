@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import Calibration, calibrate
 from claimwatch.learning.predictor import DECIMALS, Predictor
 from claimwatch.scorers.members.labels import MOST_DAYS
@@ -13,7 +14,7 @@ SMALLEST_LOG_DAYS = 0.01
 
 
 @dataclass
-class DaysModel:
+class DaysModel(Stored, kind="days"):
     """Predicts log(1 + days), which minimises RMSLE. The chance of any day is a rising curve of the same figure."""
 
     predictor: Predictor

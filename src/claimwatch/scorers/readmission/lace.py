@@ -5,11 +5,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import sigmoid
-from claimwatch.learning.estimators import LogOddsClassifier
+from claimwatch.learning.estimators import Estimator
+from claimwatch.learning.forms import Linear
 from claimwatch.scorers.readmission.features import CHARLSON, EMERGENCIES, LENGTH, UNPLANNED
 
 # For each feature, the least value that earns each number of points.
@@ -33,8 +35,11 @@ def points(features: pd.DataFrame) -> np.ndarray:
     return np.column_stack([np.array(list(scale.values()))[places[name]] for name, scale in POINTS.items()])
 
 
-class LacePoints(TransformerMixin, BaseEstimator):
+class LacePoints(TransformerMixin, BaseEstimator, Stored, kind="lace points"):
     """Stands in for the Encoder: each feature's points, less the mean stay's."""
+
+    numbers_: list[str]
+    mean_: np.ndarray
 
     def fit(self, features: pd.DataFrame, outcome: object = None) -> Self:
         self.numbers_, self.mean_ = list(POINTS), points(features).mean(axis=0)
@@ -47,14 +52,10 @@ class LacePoints(TransformerMixin, BaseEstimator):
         return [(name, None) for name in self.numbers_]
 
 
-class PointsClassifier(LogOddsClassifier, BaseEstimator):
+class PointsClassifier(ClassifierMixin, Estimator):
     """Every point is worth the same."""
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         curve = sigmoid(LOG_ODDS_A_POINT * matrix.toarray().sum(axis=1), outcome)
-        self.coef_, self.intercept_ = np.full(matrix.shape[1], LOG_ODDS_A_POINT * curve.slope), curve.intercept
+        self.form_ = Linear(np.full(matrix.shape[1], LOG_ODDS_A_POINT * curve.slope), curve.intercept)
         return self
-
-    def raw(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        # Rounded, so that stays with the same index tie however they came by their points.
-        return (matrix @ self.coef_ + self.intercept_).round(9)

@@ -8,9 +8,9 @@ from xgboost import DMatrix
 
 from claimwatch.learning.candidates import CLASSIFIERS
 from claimwatch.learning.encoder import Encoder
-from claimwatch.learning.estimators import raw_score
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.fitting import in_member_order
+from claimwatch.learning.forms import form_of
 from claimwatch.learning.metrics import auroc
 from claimwatch.learning.reasons import importances
 from claimwatch.learning.selection import ROWS_FOR_SUMMARIES
@@ -28,12 +28,12 @@ def curves(examples: Examples, parts: Split, seed: int) -> Section:
     matrix, outcome = encoder.fit_transform(examples.features.iloc[order]), examples.outcome[order]
     tested, truth = encoder.transform(examples.features[parts.test]), examples.outcome[parts.test]
     blend = CLASSIFIERS["blend"](seed)[-1].fit(matrix, outcome)
-    ranked = np.argsort(-importances(blend, matrix[:ROWS_FOR_SUMMARIES]), kind="stable")
+    ranked = np.argsort(-importances(blend.form_, matrix[:ROWS_FOR_SUMMARIES]), kind="stable")
 
     def figure(name: str, rows: int, predictors: int) -> float:
         columns = np.sort(ranked[:predictors])
         fitted = CLASSIFIERS[name](seed)[-1].fit(matrix[:rows, columns], outcome[:rows])
-        return auroc(truth, raw_score(fitted, tested[:, columns]))
+        return auroc(truth, form_of(fitted).raw(tested[:, columns]))
 
     counts = pd.Index([*(count for count in PREDICTORS if count < len(ranked)), len(ranked)], name="predictors")
     sizes = [size for share in SHARES if is_mixed(outcome[: (size := int(share * len(outcome))) // 2])]
@@ -65,7 +65,7 @@ def _by_trees(
     boosted = CLASSIFIERS["xgboost"](seed)[-1].set_params(rounds=TREES[-1], patience=None).fit(matrix, outcome)
     figures = {
         "forest": [auroc(truth, votes[count - 1]) for count in TREES],
-        "xgboost": [auroc(truth, boosted.booster_[:count].predict(DMatrix(tested))) for count in TREES],
+        "xgboost": [auroc(truth, boosted.form_.booster[:count].predict(DMatrix(tested))) for count in TREES],
     }
     return pd.DataFrame(figures, pd.Index(TREES, name="trees"))
 

@@ -64,12 +64,15 @@ class WithoutTopCodes(Pipeline):
         return super().fit(features[kept], outcome[kept])
 
 
-class RateEncoder(Encoder):
+class RateEncoder(Encoder, kind="hhp encoder"):
     """Puts in place of provider, vendor and physician ids how often their other patients were admitted.
 
     A training row's rates come from the other folds, or they would give its own outcome away. Rows arrive in
     order of member, so a run of rows is a fold of whole members.
     """
+
+    carers_: list[Encoder]
+    excess_: list[np.ndarray]
 
     def __init__(self, pay_delay: bool = False) -> None:
         super().__init__(max_tokens=FREQUENT_PAIRS)
