@@ -3,8 +3,9 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.base import clone
 from sklearn.decomposition import PCA
+from sklearn.ensemble import IsolationForest
 from sklearn.exceptions import NotFittedError
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import minmax_scale, scale
 
 from claimwatch.outliers import KNNDensity, KNNDistance, LocalOutlierFactor, OutlierEnsemble, PCAMahalanobis
 
@@ -67,6 +68,12 @@ def test_the_ensemble_finds_the_point_off_a_line(off):
     along = np.linspace(0, 1, 200)
     rows = np.c_[np.r_[along, 0.5], np.r_[along, 0.5 + off], np.full(201, 7)]
     assert OutlierEnsemble().fit(rows).scores_.argmax() == 200
+
+
+def test_the_ensemble_s_stored_trees_score_as_scikit_learn_s_isolation_forest(cloud):
+    rows = minmax_scale(cloud)
+    theirs = IsolationForest(n_estimators=200, random_state=0).fit(rows).score_samples(rows)
+    assert 2 ** -OutlierEnsemble().fit(cloud).depths_.raw(rows) == pytest.approx(-theirs, abs=1e-5)
 
 
 def test_the_ensemble_ignores_units_and_takes_a_large_pile_for_normal(cloud):

@@ -1,14 +1,18 @@
-"""Which model a date gets: monthly, on request, pinned, after a failure, and when the stored one will not load."""
+"""Which model a date gets: monthly, on request, pinned, after a failure, and after an upgrade."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from claimwatch import pipeline
 from claimwatch.bundle import code_versions
+from claimwatch.core import snapshot
 from claimwatch.errors import Unavailable, UsageError
+from claimwatch.history import versions
 from claimwatch.pipeline import pins
 from claimwatch.pipeline.fitting import TrainingFailed
+from claimwatch.scorers import readmission as declaration
 from claimwatch.scorers.readmission import steps as readmission
 from tests.pipeline.small_plan import later_delivery
 from tests.plan import deliver, line, span
@@ -152,18 +156,69 @@ def test_a_model_that_does_not_load_is_refitted(plan, damage):
     assert set(before) < set(rows_of(plan, "readmission_risk_history"))
 
 
-def test_after_an_upgrade_a_pinned_model_is_refitted_with_its_own_seed_and_its_scores_stay(plan, monkeypatch):
-    pinned = model_on(plan, "2024-01-20")
-    decide(plan, pins.pin, pinned, "2024-01-21")
-    before = rows_of(plan, "readmission_risk_history")
-    monkeypatch.setitem(code_versions(), "scikit-learn", "99.0")
-    plan.overrides["seed"] = 7
-    assert f"refitted from {pinned}" in plan.run("claims", "2024-02-20").notes["readmission"]
-    in_use = "select model_id, dated_on::text, seed from reporting.model where is_current"
-    [(refitted, *recipe)] = plan.rows(in_use)
-    assert refitted != pinned
-    assert recipe == ["2024-01-01", 0]
-    assert set(before) < set(rows_of(plan, "readmission_risk_history"))
+@pytest.fixture
+def pinned(plan):
+    model_id = model_on(plan, "2024-01-20")
+    decide(plan, pins.pin, model_id, "2024-01-21")
+    plan.run("claims", "2024-02-20")
+    return model_id
+
+
+def test_a_pinned_model_survives_a_change_of_code_and_of_a_library(plan, pinned, copy_of, monkeypatch):
+    untouched, stored = copy_of(plan), plan.row_versions()
+    untouched.run("claims", "2024-02-10")
+    for name in code_versions():
+        monkeypatch.setitem(code_versions(), name, "99.0")
+    break_training(monkeypatch, AssertionError())
+    assert plan.run("claims", "2024-02-20").status == "unchanged"
+    assert plan.row_versions() == stored
+    assert model_on(plan, "2024-02-10") == pinned
+    assert everything(plan) == everything(untouched)
+
+
+def test_the_same_rows_give_the_same_model_id_whatever_the_code(plan, copy_of, monkeypatch):
+    before = model_on(copy_of(plan), "2024-01-20")
+    monkeypatch.setitem(code_versions(), "code", "with a new comment")
+    assert model_on(plan, "2024-01-20") == before
+
+
+def test_a_new_results_version_scores_again_with_the_same_model(plan, monkeypatch):
+    model_id = model_on(plan, "2024-01-20")
+    series = plan.value("select count(*) from scores.series")
+    for module in (snapshot, versions):
+        monkeypatch.setattr(module, "RESULTS_VERSION", snapshot.RESULTS_VERSION + 1)
+    break_training(monkeypatch, AssertionError())
+    assert model_on(plan, "2024-01-20") == model_id
+    assert plan.value("select count(*) from scores.series") == 2 * series
+
+
+def test_a_new_feature_version_stops_a_pinned_model_and_keeps_its_scores(plan, pinned, monkeypatch):
+    before = everything(plan)
+    monkeypatch.setattr(declaration, "SCORER", replace(declaration.SCORER, feature_version=99))
+    with pytest.raises(TrainingFailed, match=f"pinned model {pinned} cannot run.*now has version 99.*Unpin it"):
+        plan.run("claims", "2024-02-21")
+    assert everything(plan) == before
+    assert pinned in plan.value("select problem from reporting.freshness")
+    decide(plan, pins.unpin, pinned, "2024-02-21")
+    assert model_on(plan, "2024-02-21") != pinned
+    with pytest.raises(UsageError, match="cannot run"):
+        decide(plan, pins.pin, pinned, "2024-02-22")
+
+
+def test_a_damaged_pinned_model_is_mended_only_by_its_very_self(plan, pinned, monkeypatch):
+    before, fit = everything(plan), readmission.fit
+    run_as_admin(plan.url, "update models.model set artifact = substring(artifact for 100)")
+
+    def other_fit(examples, settings):
+        trained = fit(examples, settings)
+        return replace(trained, fitted=replace(trained.fitted, threshold=0.5))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(readmission, "fit", other_fit)
+        with pytest.raises(TrainingFailed, match=r"cannot run\. It does not load.*gives another model"):
+            plan.run("claims", "2024-02-10")
+        assert everything(plan) == before
+    assert model_on(plan, "2024-02-10") == pinned
 
 
 def test_a_score_traces_to_its_model_and_to_the_files_of_both(plan):

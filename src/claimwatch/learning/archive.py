@@ -32,7 +32,7 @@ class Stored:
                 raise TypeError(f"Two classes are stored as {kind}.")
 
 
-def dumps(model: Stored) -> bytes:
+def dumps(model: Any) -> bytes:
     """The same model gives the same bytes."""
     files: dict[str, bytes] = {}
     names: dict[bytes, str] = {}

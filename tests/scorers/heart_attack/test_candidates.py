@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimwatch.learning import archive
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.metrics import auroc
 from claimwatch.learning.reasons import reasons
@@ -35,7 +36,7 @@ def test_buckets_go_by_the_cost_of_nine_months(case, earlier):
 
 
 @pytest.mark.parametrize("name", ["bucket_forests", "kmeans_forests", "spectral_forests"])
-def test_the_reference_method_learns_and_explains(name):
+def test_the_reference_method_learns_explains_and_is_stored(name):
     pipeline, (rows, outcome) = CANDIDATES[name](0).fit(*members(1200, 0)), members(600, 1)
     scores, forests = pipeline.decision_function(rows), pipeline[-1].form_
     assert auroc(outcome, scores) > 0.75
@@ -45,6 +46,8 @@ def test_the_reference_method_learns_and_explains(name):
     # Thick clusters have forests of their own, thin ones share their bucket's, and a thin bucket has just one.
     own = [len(set(routes)) for routes in forests.routes]
     assert own[2] == 1 and (own[0] == 1 if name == "bucket_forests" else 1 < own[0] < 10)
+    encoder, stored = archive.loads(archive.dumps([pipeline[0], forests]))
+    assert stored.raw(encoder.transform(rows)).tolist() == scores.tolist()
 
 
 def test_thinning_leaves_probabilities_true():
