@@ -1,5 +1,6 @@
 -- One row for each code on each list of CMS's planned readmission algorithm, with CCS categories spelt out as
 -- their codes. A revision has rows only if all its tables are loaded: half an algorithm would mislabel returns.
+-- The list named known has every diagnosis with a CCS category.
 with grouped as (
     select '9' as revision, lower(kind) as kind, code, category from raw.ccs_icd9
     where file_id = any(:file_ids)
@@ -47,6 +48,12 @@ complete as (
     having count(distinct row(list, kind, is_category)) >= 6
 )
 
-select spelt_out.revision, spelt_out.list, spelt_out.kind, spelt_out.revision || ':' || spelt_out.code as code
-from spelt_out
-inner join complete on spelt_out.revision = complete.revision;
+select entry.revision, entry.list, entry.kind, entry.revision || ':' || entry.code as code
+from (
+    select revision, list, kind, code from spelt_out
+    union all
+    select revision, 'known' as list, kind, code from grouped
+    where kind = 'dx'
+) as entry
+inner join complete on entry.revision = complete.revision
+where entry.code is not null;

@@ -15,6 +15,15 @@ RETURNS = {
     "new knee in sepsis": (ICD10 | {"diagnosis_code_1": "A419", "procedure_code_1": "0SRC0J9"}, False),
     "transplant in sepsis": (ICD10 | {"diagnosis_code_1": "A419", "procedure_code_1": "0TY00Z0"}, True),
     "elective pneumonia": (ICD10 | ELECTIVE | {"diagnosis_code_1": "J189"}, False),
+    **{
+        f"unknown {code} {len(how)}": (ICD10 | {"diagnosis_code_1": code, "procedure_code_1": "0SRC0J9"} | how, planned)
+        for code, how, planned in [
+            *((code, how, False) for code in ("I21B", "U071", "I7133", "A4154") for how in ({}, ELECTIVE)),
+            ("I7143", {}, True),  # split from I71.4, an aneurysm without rupture
+            ("M17A", ELECTIVE, True),
+            ("M17B", {}, False),
+        ]
+    },
     "old chemotherapy": (ICD9 | {"diagnosis_code_1": "V5811"}, True),
     "old bypass": (ICD9 | {"diagnosis_code_1": "41401", "procedure_code_1": "3615"}, True),
     "old bypass in infarction": (ICD9 | {"diagnosis_code_1": "41071", "procedure_code_1": "3615"}, False),
@@ -36,7 +45,8 @@ def labelled(site):
 
 
 def test_the_algorithm_decides_where_its_tables_are_loaded(site, data):
-    site.put("reference", data / "reference")
+    for path in (data / "reference").glob("*/*"):
+        site.put(f"reference/{'readmissions__' * path.name.startswith('acute')}{path.name}", path)
     assert labelled(site) == {name: ("CMS algorithm", planned, not planned) for name, (_, planned) in RETURNS.items()}
 
 

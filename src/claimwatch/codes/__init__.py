@@ -2,7 +2,15 @@
 
 from claimwatch.codes.chapters import chapter, procedure_group
 from claimwatch.codes.charlson import CHARLSON_WEIGHTS, charlson_conditions, charlson_index
-from claimwatch.codes.tables import clinical_words, describe, describe_procedure, diagnosis_group
+from claimwatch.codes.drgs import describe_drg
+from claimwatch.codes.tables import (
+    clinical_words,
+    describe,
+    describe_procedure,
+    diagnosis_group,
+    stems,
+    without_leading_zeros,
+)
 
 __all__ = [
     "CHARLSON_WEIGHTS",
@@ -11,7 +19,10 @@ __all__ = [
     "charlson_index",
     "clinical_words",
     "describe",
+    "describe_drg",
     "describe_procedure",
     "diagnosis_group",
     "procedure_group",
+    "stems",
+    "without_leading_zeros",
 ]

@@ -17,7 +17,7 @@ DIAGNOSIS_CHAPTERS = (
     ("pregnancy and childbirth", "630-679", "O00-O9A"),
     ("skin", "680-709", "L00-L99"),
     ("musculoskeletal", "710-739", "M00-M99"),
-    ("congenital", "740-759", "Q00-Q99"),
+    ("congenital", "740-759", "Q00-QA9"),
     ("perinatal", "760-779", "P00-P96"),
     ("symptoms and signs", "780-799", "R00-R99"),
     ("injury and poisoning", "800-999", "S00-T88"),

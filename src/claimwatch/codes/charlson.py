@@ -1,4 +1,7 @@
-"""The 17 Charlson conditions, coded as in Quan and others (Medical Care, 2005), with Charlson's own weights."""
+"""The 17 Charlson conditions, coded as in Quan and others (Medical Care, 2005), with Charlson's own weights.
+
+Quan's lists are for the WHO's ICD-10 and the ICD-9-CM of 2005. These add the US codes for the same conditions.
+"""
 
 from collections.abc import Mapping
 from functools import cache
@@ -19,7 +22,7 @@ CONDITIONS = (
         "peripheral vascular disease",
         1,
         "0930 4373 440 441 4431-4439 4471 5571 5579 V434",
-        "I70 I71 I731 I738 I739 I771 I790 I792 K551 K558 K559 Z958 Z959",
+        "I70 I71 I731 I738 I739 I771 I790-I798 K551 K558 K559 Z958 Z959",
     ),
     ("cerebrovascular disease", 1, "36234 430-438", "G45 G46 H340 I60-I69"),
     ("dementia", 1, "290 2941 3312", "F00-F03 F051 G30 G311"),
@@ -35,35 +38,35 @@ CONDITIONS = (
         "mild liver disease",
         1,
         "07022 07023 07032 07033 07044 07054 0706 0709 570 571 5733 5734 5738 5739 V427",
-        "B18 K700-K703 K709 K713-K715 K717 K73 K74 K760 K762-K764 K768 K769 Z944",
+        "B18 K700-K703 K709 K713-K715 K717 K73 K74 K754 K7581 K760 K762-K764 K768 K769 Z944",
     ),
     (
         "diabetes with complications",
         2,
-        "2504-2507",
-        "E102-E105 E107 E112-E115 E117 E122-E125 E127 E132-E135 E137 E142-E145 E147",
+        "2494-2497 2504-2507",
+        "E082-E085 E092-E095 E102-E105 E107 E112-E115 E117 E122-E125 E127 E132-E135 E137 E142-E145 E147",
     ),
-    ("diabetes", 1, "250", "E10-E14"),
+    ("diabetes", 1, "249 250", "E08-E14"),
     ("paralysis", 2, "3341 342 343 3440-3446 3449", "G041 G114 G801 G802 G81 G82 G830-G834 G839"),
     (
         "kidney disease",
         2,
         "40301 40311 40391 40402 40403 40412 40413 40492 40493 582 5830-5837 585 586 5880 V420 V451 V56",
-        "I120 I131 N032-N037 N052-N057 N18 N19 N250 Z490-Z492 Z940 Z992",
+        "I120 I131 I132 N032-N037 N03A N052-N057 N05A N18 N19 N250 Z49 Z940 Z992",
     ),
     (
         "cancer",
         2,
-        "140-172 174-195 200-208 2386",
-        "C00-C26 C30-C34 C37-C41 C43 C45-C49 C50-C58 C60-C76 C81-C85 C88 C90-C97",
+        "140-172 174-195 200-208 2090-2093 2386",
+        "C00-C26 C30-C34 C37-C41 C43 C45-C58 C60-C76 C7A C81-C86 C88 C90-C97",
     ),
     (
         "severe liver disease",
         3,
         "4560-4562 5722-5728",
-        "I850 I859 I864 I982 K704 K711 K721 K729 K765-K767",
+        "I85 I864 I982 K704 K711 K721 K729 K765-K767 K7682",
     ),
-    ("metastatic cancer", 6, "196-199", "C77 C78 C79 C80"),
+    ("metastatic cancer", 6, "196-199 2097", "C77 C78 C79 C7B C80"),
     ("HIV disease", 6, "042-044", "B20-B22 B24"),
 )
 CHARLSON_WEIGHTS = {name: weight for name, weight, _, _ in CONDITIONS}

@@ -2,6 +2,7 @@
 
 from claimwatch.sources.declaration import Code, Column, Source, Table, choice
 
+TUVA = "(?:readmissions__)?"
 SOURCE = Source(
     "reference",
     (
@@ -36,12 +37,12 @@ SOURCE = Source(
         ),
         Table(
             "planned_icd10_category",
-            r"(?P<list>acute.diagnosis.ccs|(?:always|potentially).planned.ccs.(?:diagnosis|procedure).category)",
+            TUVA + r"(?P<list>acute.diagnosis.ccs|(?:always|potentially).planned.ccs.(?:diagnosis|procedure).category)",
             (Column("code", Code(), "ccs_diagnosis_category", otherwise="ccs_procedure_category", required=True),),
         ),
         Table(
             "planned_icd10_code",
-            r"(?P<list>acute.diagnosis.icd.10.cm|potentially.planned.icd.10.pcs)",
+            TUVA + r"(?P<list>acute.diagnosis.icd.10.cm|potentially.planned.icd.10.pcs)",
             (Column("code", Code(), "icd_10_cm", otherwise="icd_10_pcs", required=True),),
         ),
     ),
