@@ -6,8 +6,10 @@ from decimal import Decimal
 import pytest
 
 from claimwatch.errors import Blocked
+from claimwatch.pipeline import Step
+from claimwatch.sources.claims import CLAIM_LINE
 from tests.ingest.files import grid, read_file, workbook
-from tests.plan import as_csv, line, span
+from tests.plan import as_csv, deliver, line, span
 
 RAW = {
     "claim_start_date": "from_date",
@@ -43,10 +45,16 @@ CELLS = {
         **dict.fromkeys(["20090231", "2009-02-29", "2009-04-31", "13/13/2009", "2009-01", "soon"], "! not a date"),
         "39818": "! a date that a spreadsheet turned into a number",
         "1/5/09": "! a year of two digits, which needs ingest.date_format",
-        "9999-12-31": "! not a date from 1800 to 2299",
-        "NULL": "! blank",
+        "1492-10-12": "! not a date from 1800 to 2299",
+        **dict.fromkeys(["NULL", "9999-12-31", "1900-01-01", "1000-01-01"], "! blank"),
+        "2062-01-05": "! a date of service after today",
     },
-    "paid_date": dict.fromkeys(["", "NA", "null", "0000-00-00", "1900-01-01", "9999-12-31"]),
+    "paid_date": {
+        **dict.fromkeys(["", "NA", "null", "0000-00-00", "1900-01-01", "9999-12-31", "99999999", "2099-12-31"]),
+        **dict.fromkeys(["10000101", "01/01/1000", "1/0/00", "00-Jan-00", "1/0/1900 12:00:00 AM", "00:00:00", "0"]),
+        **dict.fromkeys(["1960-01-01", "01JAN1960", "1970-01-01T00:00:00Z", "12/31/1969", "1840-12-31"]),
+        "20620105": "! a date of payment more than 90 days after today",
+    },
     "paid_amount": {
         **dict.fromkeys(["$1,234.50", "1234.5", "1.234,50", "1 234,5", "1.2345e3", "USD 1234.50"], Decimal("1234.5")),
         **dict.fromkeys(["(80.00)", "80-", "-$80", "($80.00)", "\N{MINUS SIGN}80", "-79.9999"], Decimal(-80)),
@@ -128,11 +136,75 @@ def test_the_file_or_a_setting_settles_what_a_cell_leaves_open(column, header, c
         ("paid_amount", ["", "NULL"], "blank on every row"),
         ("paid_amount", ["1.234", "80"], "ingest.decimal_mark"),
         ("diagnosis_code_1", ["42", "35", "389", "4019"], "lost their leading zeros"),
+        ("diagnosis_code_1", ["389", "845", "V5811"], "lost their leading zeros"),
+        ("procedure_code_1", ["309", "66", "3615"], "lost their leading zeros"),
     ],
 )
 def test_an_ambiguous_column_blocks_its_file(column, header, cells, cause):
     with pytest.raises(Blocked, match=f"{header}.*{cause}"):
         column(header, *cells)
+
+
+@pytest.mark.parametrize("cells", [["389", "845", "0389"], ["389", "4019"], ["486", "311", "250", "401"]])
+def test_codes_that_show_no_lost_zeros(column, cells):
+    assert column("diagnosis_code_1", *cells) == cells
+
+
+def test_one_column_of_numbers_can_lose_its_zeros_alone(tmp_path):
+    rows = [line("A", diagnosis_code_1=code, diagnosis_code_2="0389") for code in ("389", "845")]
+    with pytest.raises(Blocked, match="diagnosis_code_1 have lost"):
+        read_file(tmp_path, as_csv(rows))
+
+
+@pytest.mark.parametrize("blank", ["~", ".", " . ", "?", "-", "1000-01-01", "1/0/1900"])
+def test_a_placeholder_is_a_blank_in_every_column(tmp_path, blank):
+    columns = [column for column in CLAIM_LINE.columns if not column.needs_value]
+    blanks = {header: blank for column in columns for header in column.headers}
+    found = read_file(tmp_path, as_csv([line("A", **blanks), line("B", original_claim_id="A"), line(blank)]))
+    assert {found.good[0][column.name] for column in columns} == {None}
+    assert found.causes == [(3, "claim_id", "blank")]
+
+
+ZERO = date(1960, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        ({"death_date": ZERO, "birth_date": "1955-03-14"}, {"death_date": None}),
+        ({"enrollment_end_date": ZERO}, {"to_date": None}),
+        ({"birth_date": ZERO}, {"birth_date": ZERO}),
+        ({"birth_date": ZERO, "death_date": ZERO}, {"birth_date": ZERO, "death_date": None}),
+        ({"start": ZERO, "end": "2024-12-31", "birth_date": "1955-03-14"}, {"from_date": ZERO}),
+        ({"start": "1959-01-01", "death_date": ZERO, "birth_date": "1900-03-14"}, {"death_date": ZERO}),
+        ({"start": "1900-01-01"}, {"from_date": date(1900, 1, 1)}),
+    ],
+)
+def test_day_zero_is_a_blank_where_a_members_other_dates_rule_it_out(tmp_path, cells, read):
+    [found] = read_file(tmp_path, as_csv([span(**cells)]), "claims/eligibility.csv").good
+    assert {name: found[name] for name in read} == read
+
+
+def test_day_zero_in_a_claim(tmp_path):
+    rows = [line("A", admission_date=ZERO, discharge_date=ZERO), line("B", start=ZERO, end="2024-01-10")]
+    found = read_file(tmp_path, as_csv(rows))
+    assert (found.column("admission_date"), found.column("discharge_date")) == ([None], [None])
+    assert found.causes == [(2, "claim_start_date", "blank")]
+
+
+def test_a_payment_may_be_dated_90_days_past_its_delivery(tmp_path):
+    rows = [line("A", paid_date="2024-05-01"), line("B", paid_date="2024-05-02")]
+    found = read_file(tmp_path, as_csv(rows), "claims/2024-02-01/medical_claim.csv")
+    assert found.causes == [(2, "paid_date", "a date of payment more than 90 days after the date of its delivery")]
+
+
+def test_a_void_that_is_lost_with_a_rejected_row_is_reported(site):
+    void = {"claim_frequency_code": "8"}
+    rows = [line("A", **void, paid_date="2062-01-01"), line("B", **void), line("B", paid_date="2062-01-01")]
+    deliver(site, None, [*rows, line("C", **void, start="9999-12-31"), line("D")])
+    site.run("claims", through=Step.INGEST)
+    assert site.rows("select claim_id from raw.medical_claim order by 1") == [("C",), ("D",)]
+    assert "the void of 2 claims, so what was paid before stands" in site.value("select message from ledger.file")
 
 
 def test_no_format_guesses_the_century_of_a_birth(tmp_path):

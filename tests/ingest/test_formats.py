@@ -3,10 +3,13 @@
 import csv
 import gzip
 import io
+import uuid
 import zipfile
 from datetime import date, datetime
 from decimal import Decimal
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from claimwatch.errors import Blocked, UsageError
@@ -224,3 +227,31 @@ def test_a_mapping_names_the_sheet(tmp_path, clean):
 def test_a_misspelt_mapping_is_wrong_usage(tmp_path, wrong, nearest):
     with pytest.raises(UsageError, match=f"The nearest is {nearest}"):
         read_file(tmp_path, CLEAN, CLAIMS, mappings=[MAPPING | wrong])
+
+
+ID = uuid.UUID("0a1b2c3d-0000-4000-8000-00000000000f")
+
+
+@pytest.mark.parametrize("with_arrow_schema", [True, False])
+@pytest.mark.parametrize(
+    ("name", "cells", "read"),
+    [
+        ("original_claim_id", pa.array([ID.bytes, None], pa.uuid()), str(ID)),
+        ("original_claim_id", pa.array([b"C7", None], pa.binary(2)), "C7"),
+        ("original_claim_id", pa.array(["C7", None], pa.string_view()), "C7"),
+        ("original_claim_id", pa.array(["C7", None], pa.large_string()), "C7"),
+        ("original_claim_id", pa.array([Decimal(10**17 + 1), None], pa.decimal64(18, 0)), str(10**17 + 1)),
+        ("paid_amount", pa.array([Decimal("12.50"), None], pa.decimal32(9, 2)), Decimal("12.5")),
+        ("paid_amount", pa.array([Decimal("12.500"), None], pa.decimal64(18, 3)), Decimal("12.5")),
+        ("paid_amount", pa.array([Decimal("12.5"), None], pa.decimal256(50, 9)), Decimal("12.5")),
+        ("paid_amount", pa.array([12.5, None], pa.float16()), Decimal("12.5")),
+        ("paid_date", pa.array([datetime(2024, 2, 1, 9), None], pa.timestamp("ns", "UTC")), date(2024, 2, 1)),
+        ("paid_date", pa.nulls(2), None),
+    ],
+    ids=lambda value: str(getattr(value, "type", "")),
+)
+def test_the_types_of_parquet(tmp_path, name, cells, read, with_arrow_schema):
+    rows, saved = pa.Table.from_pylist([line("A"), line("B")]), io.BytesIO()
+    rows = pa.table(dict(zip(rows.column_names, rows.columns, strict=True)) | {name: cells})
+    pq.write_table(rows, saved, store_schema=with_arrow_schema)
+    assert read_file(tmp_path, saved.getvalue(), "claims/medical_claim.parquet").column(name) == [read, None]

@@ -1,25 +1,25 @@
 """Turns a column of text into typed values. A cell that cannot be read gets a cause, never a null."""
 
-import re
 import string
 from dataclasses import dataclass
-from datetime import date
-from functools import cached_property, lru_cache
+from datetime import date, timedelta
+from functools import cache, cached_property, lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from claimwatch import codes
 from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
 from claimwatch.ingest.habits import BadCell, Habits
 from claimwatch.ingest.spellings import respell, usual
-from claimwatch.ingest.words import BLANKS, bare, plain
-from claimwatch.sources.declaration import Code, Column, Date, Id, Integer, Money, Text, Timestamp
+from claimwatch.ingest.words import BLANK, bare, plain
+from claimwatch.sources.declaration import PROCEDURE, Code, Column, Date, Id, Integer, Money, Text, Timestamp
 
 NO_TEXT = pa.scalar(None, pa.string())
 TYPES = {Integer: pa.int32(), Money: pa.decimal128(14, 2), Date: pa.date32(), Timestamp: pa.timestamp("s")}
-BLANK = f"^(?i:{'|'.join(map(re.escape, sorted(BLANKS)))})$"
-
+# Payers date a payment by the day on which its cheque will go out.
+DAYS_AHEAD = {"service": 0, "payment": 90}
 ID_BYTES = f"{string.ascii_letters}{string.digits}_-".encode()
 
 
@@ -101,19 +101,32 @@ class Cells:
 
     def _with_late_dates(self, texts: pa.Array, causes: pa.Array | None) -> pa.Array | None:
         kind = self.column.kind
-        if isinstance(kind, Date) and kind.is_service and self.delivered_on:
-            late = pc.greater(texts, self.delivered_on.isoformat()).fill_null(False)
-            if late.true_count:
-                others = NO_TEXT if causes is None else causes
-                return pc.if_else(late, "a date of service after the date of its delivery", others)
-        return causes
+        if not isinstance(kind, Date) or kind.of not in DAYS_AHEAD:
+            return causes
+        # Somewhere it is tomorrow already.
+        known_on, days = self.delivered_on or date.today() + timedelta(1), DAYS_AHEAD[kind.of]
+        late = pc.greater(texts, (known_on + timedelta(days)).isoformat()).fill_null(False)
+        if not late.true_count:
+            return causes
+        after = f"more than {days} days after" if days else "after"
+        cause = f"a date of {kind.of} {after} {'the date of its delivery' if self.delivered_on else 'today'}"
+        return pc.if_else(late, cause, NO_TEXT if causes is None else causes)
 
     def _note_habits(self, texts: pa.Array, written: pa.Array) -> None:
         kind = self.column.kind
         if isinstance(kind, Money) and pc.match_substring_regex(written, r"^-?\d+\.\d\d?$").true_count:
             self.habits.decimals.shown.add(".")
-        if isinstance(kind, Code) and kind.dot_after and pc.match_substring_regex(texts, r"^0\d+$").true_count:
-            self.habits.has_leading_zeros = True
+        if isinstance(kind, Code) and kind.dot_after:
+            zeros = self.habits.zeros[self.header]
+            zeros.are_kept = zeros.are_kept or bool(pc.match_substring_regex(texts, r"^0\d+$").true_count)
+            zeros.has_letters = zeros.has_letters or bool(pc.ascii_is_decimal(texts).false_count)
+            if not zeros.are_kept:
+                zeros.lost.update(written.filter(pc.is_in(written, _without_zeros(kind))).to_pylist())
+
+
+@cache
+def _without_zeros(kind: Code) -> pa.Array:
+    return pa.array(codes.without_leading_zeros(procedures=kind == PROCEDURE), pa.string())
 
 
 def _are_plain_ids(cells: pa.Array) -> bool:
@@ -121,8 +134,9 @@ def _are_plain_ids(cells: pa.Array) -> bool:
     lengths = pc.binary_length(cells)
     if pc.max(lengths).as_py() > limits.ID_LENGTH or _bytes(cells).translate(None, ID_BYTES):
         return False
-    short = cells.filter(pc.less_equal(lengths, 4))
-    return not pc.match_substring_regex(short.filter(pc.invert(pc.ascii_is_decimal(short))), BLANK).true_count
+    # Of these bytes, a blank is a short word or a date.
+    alike = cells.filter(pc.or_(pc.less_equal(lengths, 4), pc.equal(lengths, len("YYYY-MM-DD"))))
+    return not pc.match_substring_regex(alike.filter(pc.invert(pc.ascii_is_decimal(alike))), BLANK).true_count
 
 
 def _without_nul(cells: pa.Array) -> pa.Array:

@@ -31,7 +31,7 @@ def moment(text: str, column: str, habits: Habits, *, is_birth: bool = False) ->
         raise BadCell(NOT_A_DATE) from None
 
 
-def month(text: str, day: str, habits: Habits) -> datetime | None:
+def month(text: str, habits: Habits, *, is_end: bool) -> datetime | None:
     """The first or last day of a month that is written alone, or None for any other text."""
     with suppress(ValueError):
         if datetime.strptime(text, habits.date_format).strftime(habits.date_format) == text:
@@ -43,7 +43,7 @@ def month(text: str, day: str, habits: Habits) -> datetime | None:
     for pattern in MONTHS:
         with suppress(ValueError):
             first = datetime.strptime(words, pattern)
-            return first if day == "first" else first.replace(day=monthrange(first.year, first.month)[1])
+            return first.replace(day=monthrange(first.year, first.month)[1]) if is_end else first
     return None
 
 

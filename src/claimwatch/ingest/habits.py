@@ -1,5 +1,6 @@
 """What one cell may leave open, and the other cells of its file can settle."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from claimwatch.errors import Blocked
@@ -38,6 +39,16 @@ class Habit:
         return {self.setting: next(iter(self.shown))}
 
 
+@dataclass
+class Zeros:
+    """What a column of ICD codes shows about its leading zeros."""
+
+    lost: set[str] = field(default_factory=set)
+    """Its codes that are too short, or that exist only with zeros before them."""
+    are_kept: bool = False
+    has_letters: bool = False
+
+
 class Habits:
     """What a file's cells have shown so far."""
 
@@ -56,13 +67,15 @@ class Habits:
             mapping.decimal_mark or ".",
             mapping.decimal_mark is not None,
         )
-        self.codes_too_short: dict[str, str] = {}
-        """For each ICD code that has lost a leading zero, its column."""
-        self.has_leading_zeros = False
+        self.zeros: dict[str, Zeros] = defaultdict(Zeros)
 
     def corrections(self) -> dict[str, str]:
-        # 042 shows its loss as 42, but 0389 turns into another disease. So the whole file is in doubt.
-        if len(self.codes_too_short) > 1 and not self.has_leading_zeros:
-            column = next(iter(self.codes_too_short.values()))
-            raise Blocked(f"the codes in {column} have lost their leading zeros. Export the column as text")
+        # 042 shows its loss as 42, but 03842 turns into another disease. So all codes are in doubt.
+        # A spreadsheet takes the zeros of a whole file, and pandas those of each column without a letter.
+        alone = ({header: zeros} for header, zeros in self.zeros.items() if not zeros.has_letters)
+        for columns in (self.zeros, *alone):
+            lost = {code: header for header, zeros in columns.items() for code in zeros.lost}
+            if len(lost) > 1 and not any(zeros.are_kept for zeros in columns.values()):
+                header = min(lost.values())
+                raise Blocked(f"the codes in {header} have lost their leading zeros. Export the column as text")
         return self.order.correction() | self.decimals.correction()

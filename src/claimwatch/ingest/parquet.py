@@ -67,11 +67,24 @@ def _opened(part: Part, as_dictionaries: list[str] | None = None) -> Iterator[pq
 
 
 def _as_text(column: pa.Array, icd_column: str | None) -> pa.DictionaryArray:
-    encoded = column.dictionary_encode()
+    encoded = _encodable(column).dictionary_encode()
     values = encoded.dictionary
     if pa.types.is_floating(values.type) or pa.types.is_decimal(values.type) or pa.types.is_boolean(values.type):
         values = pa.array([as_text(value, icd_column) for value in values.to_pylist()], pa.string())
     return pa.DictionaryArray.from_arrays(encoded.indices, values.cast(pa.string()))
+
+
+def _encodable(column: pa.Array) -> pa.Array:
+    """Arrow finds the distinct values of only some of the types that Parquet stores."""
+    if isinstance(column.type, pa.UuidType):
+        return pa.array([value and str(value) for value in column.to_pylist()], pa.string())
+    if isinstance(column, pa.ExtensionArray):
+        return _encodable(column.storage)
+    if pa.types.is_decimal(column.type) and column.type.bit_width < 128:
+        return column.cast(pa.decimal128(column.type.precision, column.type.scale))
+    if pa.types.is_string_view(column.type) or pa.types.is_binary_view(column.type):
+        return column.cast(pa.string())
+    return column
 
 
 def _longest(text: pa.DictionaryArray) -> int:

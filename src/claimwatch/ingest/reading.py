@@ -59,6 +59,8 @@ class Tally:
     causes: Causes = field(default_factory=Causes)
     emptied: Causes = field(default_factory=Causes)
     """The bad cells of lenient columns, which reject no row."""
+    voided_units: set[str] = field(default_factory=set)
+    rejected_units: set[str] = field(default_factory=set)
 
     def add(self, rows: Sorted, table: Table) -> None:
         self.loaded += rows.good.num_rows
@@ -69,14 +71,18 @@ class Tally:
         self.amount_rejected += dollars(rows.rejected, "amount")
         self.causes.add(rows.rejected)
         self.emptied.add(rows.emptied)
+        self.voided_units.update(rows.voided)
+        self.rejected_units.update(rows.rejected["unit"].to_pylist())
 
     def all_rejected(self) -> "Tally":
         rows, amount = self.loaded + self.rejected, self.amount_loaded + self.amount_rejected
         return replace(self, loaded=0, rejected=rows, amount_loaded=Decimal(0), amount_rejected=amount)
 
     def explained(self, most: int | None = None) -> list[str]:
-        """The commonest causes of rejection."""
-        return self.causes.explained(most)
+        """The commonest causes of rejection, and any voids that went with the rows."""
+        voids = len(self.voided_units & self.rejected_units)
+        lost = f"with them the void of {voids:,} {'claim' if voids == 1 else 'claims'}, so what was paid before stands"
+        return [*self.causes.explained(most), *([lost] if voids else [])]
 
     def remarks(self) -> str:
         """What a file that loaded has lost on the way, in sentences."""

@@ -15,6 +15,7 @@ from claimwatch.ingest.delimited import MORE_CELLS
 from claimwatch.ingest.habits import Habits
 from claimwatch.ingest.joining import joined
 from claimwatch.ingest.layout import Layout
+from claimwatch.ingest.placeholders import without_day_zero
 from claimwatch.ingest.words import plain
 from claimwatch.sources.declaration import Money
 
@@ -38,6 +39,8 @@ class Sorted:
     skipped: int
     emptied: pa.Table
     """The record, column_name and cause of each bad cell of a lenient column."""
+    voided: list[str]
+    """The unit of each void, good or bad."""
 
 
 class Sorter:
@@ -58,6 +61,7 @@ class Sorter:
         typed, faults = self._typed(texts)
         emptied = _listed(typed["record"], [fault for fault in faults if fault[0] in self.lenient])
         faults = [fault for fault in faults if fault[0] not in self.lenient]
+        voided = typed[self.table.unit].filter(self._is_void(typed)).drop_null().to_pylist() if self.table.void else []
         rejected = [self._torn(batch, typed)] if batch.torn else []
         if faults:
             bad = reduce(pc.or_, (causes.is_valid() for _, causes in faults))
@@ -66,7 +70,7 @@ class Sorter:
         rows = pa.concat_tables([REJECTED.empty_table(), *rejected], promote_options="default").combine_chunks()
         if batch.lacks_line_end:
             _require_whole_last_line(batch, rows)
-        return Sorted(typed, rows, len(batch.records) - texts.num_rows, emptied)
+        return Sorted(typed, rows, len(batch.records) - texts.num_rows, emptied, voided)
 
     def _texts(self, batch: Batch) -> pa.RecordBatch:
         """The rows to store, under the table's own headers."""
@@ -91,14 +95,21 @@ class Sorter:
         for column in self.columns:
             if parts := {header: parsed[header, column.kind] for header in column.headers if header in present}:
                 values[column.name] = joined(column, parts)
+        values |= without_day_zero(self.table, values)
+        typed = pa.table(values)
         for column in self.table.columns:
             if column.needs_value and values[column.name].null_count:
                 blank = values[column.name].is_null()
-                if self.table.void and self.table.void[0] in values and column.name != self.table.unit:
-                    name, mark = self.table.void
-                    blank = pc.and_not(blank, pc.equal(values[name], mark).fill_null(False))
+                if column.name != self.table.unit:
+                    blank = pc.and_not(blank, self._is_void(typed))
                 faults.append((column.headers[0], pc.if_else(blank, "blank", NO_TEXT)))
-        return pa.table(values), faults
+        return typed, faults
+
+    def _is_void(self, typed: pa.Table) -> pa.Array:
+        name, mark = self.table.void or ("", "")
+        if name not in typed.column_names:
+            return pa.repeat(False, typed.num_rows)
+        return pc.equal(typed[name].combine_chunks(), mark).fill_null(False)
 
     def _rejected(
         self, batch: Batch, texts: pa.RecordBatch, typed: pa.Table, faults: Faults, bad: pa.Array

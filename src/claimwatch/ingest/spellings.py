@@ -6,18 +6,16 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 
 from claimwatch.ingest import limits
-from claimwatch.ingest.dates import moment, month
+from claimwatch.ingest.dates import CLOCK, moment, month
 from claimwatch.ingest.habits import BadCell, Habits
 from claimwatch.ingest.numbers import number
+from claimwatch.ingest.placeholders import NO_DAY, is_placeholder
 from claimwatch.ingest.words import bare, plain
 from claimwatch.sources.declaration import Choice, Code, Column, Date, Drg, Id, Integer, Money, Ndc, Text, Timestamp
 
-# The year 1900 and 29 February take the slow way.
-YEAR = r"(190[1-9]|19[1-9]\d|2[0-2]\d\d)"
-DAY = YEAR + r"-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+# 29 February, and the years that have a placeholder, take the slow way.
+MONTH_AND_DAY = r"-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
 YEARS = range(1800, 2300)
-# What databases and spreadsheets write where there is no date.
-NO_DATES = re.compile(r"0001-01-01|1753-01-01|1899-12-3[01]|1900-01-01|(2[3-9]|[3-9]\d)\d\d-.*")
 SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 THOUSANDS = re.compile(r"[1-9]\d?\d?((,\d{3})+|( \d{3})+|(\.\d{3}){2,})")
 DASHES = re.compile("[\u2010-\u2015]")
@@ -43,9 +41,9 @@ def usual(column: Column) -> str:
         case Money():
             return r"-?\d{1,9}(\.\d\d?)?"
         case Date():
-            return DAY
+            return r"(190[1-9]|19[1-9]\d|20[0-6]\d)" + MONTH_AND_DAY
         case Timestamp():
-            return DAY + r"( ([01]\d|2[0-3]):[0-5]\d:[0-5]\d)?"
+            return r"(190[1-9]|19[1-9]\d|2[0-2]\d\d)" + MONTH_AND_DAY + r"( ([01]\d|2[0-3]):[0-5]\d:[0-5]\d)?"
     return ""
 
 
@@ -106,7 +104,7 @@ def _code(text: str, kind: Code, header: str, habits: Habits) -> str:
     if kind.dot_after and head.isdigit():
         # ICD-9 codes have three to five digits, and ICD-10 procedures seven.
         if (len(head) < kind.dot_after) if dot else len(code) in (2, *((5, 6) if kind.dot_after == 2 else ())):
-            habits.codes_too_short[text] = header
+            habits.zeros[header].lost.add(text)
             raise BadCell("a code that has lost its leading zeros")
         if dot and len(head) > kind.dot_after:
             raise BadCell("a code with its dot in the wrong place")
@@ -128,14 +126,14 @@ def _meanings(kind: Choice) -> dict[str, str]:
 
 
 def _moment(text: str, column: Column, header: str, habits: Habits) -> str | None:
-    if re.fullmatch(r"[-0/: .]+", text):
+    if NO_DAY.fullmatch(CLOCK.sub("", f" {text.upper()}").strip()):
         return None
     kind = column.kind
-    value = month(text, kind.day_of_month, habits) if isinstance(kind, Date) and kind.day_of_month else None
-    value = value or moment(text, header, habits, is_birth=isinstance(kind, Date) and kind.is_birth)
-    day = value.date().isoformat()
-    if isinstance(kind, Date) and not column.needs_value and NO_DATES.fullmatch(day):
+    of = kind.of if isinstance(kind, Date) else None
+    value = month(text, habits, is_end=of == "end") if of in ("start", "end") else None
+    value = value or moment(text, header, habits, is_birth=of == "birth")
+    if is_placeholder(value.date(), column):
         return None
     if value.year not in YEARS:
         raise BadCell(f"not a date from {YEARS[0]} to {YEARS[-1]}")
-    return day if isinstance(kind, Date) else value.isoformat(" ", "seconds")
+    return value.date().isoformat() if isinstance(kind, Date) else value.isoformat(" ", "seconds")

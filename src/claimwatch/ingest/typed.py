@@ -25,7 +25,7 @@ def as_text(value: object, icd_column: str | None = None) -> str | None:
         return None if value is None else str(value)
     if value != value:
         return None
-    if not -EXACT_BELOW < value < EXACT_BELOW:
+    if not isinstance(value, Decimal) and not -EXACT_BELOW < value < EXACT_BELOW:
         return f"{value:E}"
     if value == int(value):
         return str(int(value))

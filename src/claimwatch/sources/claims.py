@@ -57,7 +57,7 @@ CLAIM = (
     *MEMBER,
 )
 PAYMENT = (
-    Column("paid_date", Date()),
+    Column("paid_date", Date("payment")),
     # A claim that is paid as a whole has its amount on one line.
     Column("paid_amount", Money(), required=True, may_be_blank=True),
     Column("allowed_amount", Money(), is_lenient=True),
@@ -117,12 +117,12 @@ ENROLMENT = Table(
         *MEMBER,
         Column("sex", SEX, "gender"),
         Column("race", Text()),
-        Column("birth_date", Date(is_birth=True)),
+        Column("birth_date", Date("birth")),
         Column("death_date", Date()),
         Column("death_flag", FLAG, is_lenient=True),
         Column("hospice_flag", FLAG, is_lenient=True),
-        Column("from_date", Date(day_of_month="first"), "enrollment_start_date", required=True),
-        Column("to_date", Date(day_of_month="last"), "enrollment_end_date", required=True, may_be_blank=True),
+        Column("from_date", Date("start"), "enrollment_start_date", required=True),
+        Column("to_date", Date("end"), "enrollment_end_date", required=True, may_be_blank=True),
         Column("payer", Text()),
         Column("plan", Text()),
         Column("dual_status", Code(pad_to=2), "dual_status_code", is_lenient=True),

@@ -38,7 +38,7 @@ BENEFICIARY = Table(
     r".*?(?P<year>20\d\d).?Beneficiary.?Summary.*",
     (
         MEMBER,
-        Column("birth_date", Date(is_birth=True), "BENE_BIRTH_DT", required=True),
+        Column("birth_date", Date("birth"), "BENE_BIRTH_DT", required=True),
         Column("death_date", Date(), "BENE_DEATH_DT", required=True, may_be_blank=True),
         Column("sex", Integer(1, 2), "BENE_SEX_IDENT_CD", required=True),
         Column("race", Integer(0, 6), "BENE_RACE_CD"),

@@ -65,12 +65,9 @@ class Money:
 
 @dataclass(frozen=True)
 class Date:
-    is_service: bool = False
-    """A date of service cannot lie after the date of its delivery."""
-    is_birth: bool = False
-    """No rule can supply the century of a date of birth."""
-    day_of_month: Literal["first", "last"] | None = None
-    """The day that a month alone stands for, if the column takes months."""
+    of: Literal["service", "payment", "birth", "start", "end"] | None = None
+    """A service or a payment cannot lie far ahead, and no rule can supply the century of a birth.
+    The start and the end of a span may be written as months."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ class Timestamp:
 
 
 Kind = Text | Id | Code | Choice | Integer | Money | Date | Timestamp
-SERVICE_DATE = Date(is_service=True)
+SERVICE_DATE = Date("service")
 DIAGNOSIS = Code(dot_after=3)
 PROCEDURE = Code(dot_after=2)
 
