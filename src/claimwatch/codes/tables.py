@@ -48,7 +48,6 @@ NEWEST_CATEGORIES = {
 }
 
 
-@cache
 def describe(code: str) -> str | None:
     """A diagnosis in CMS's words. A code that the tables lack has those of its parent, or else of its group."""
     revision, _, text = code.partition(":")
