@@ -15,6 +15,7 @@ import pandas as pd
 from benchmarks.warehoused import throwaway_postgres
 from claimwatch import pipeline
 from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.timeline import Cutoffs
 from claimwatch.learning import metrics
 from claimwatch.learning.fitting import fit_all
 from claimwatch.learning.splits import member_group
@@ -22,8 +23,7 @@ from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.hospital_days.candidates import BASELINES, CANDIDATES
 from claimwatch.scorers.members import labels
 from claimwatch.scorers.members.features import features
-from claimwatch.scorers.members.moments import Moments
-from claimwatch.scorers.members.records import read_records, read_roll
+from claimwatch.scorers.members.records import read_enrolment, read_records
 from claimwatch.settings import Settings
 
 SOURCE, AS_OF, END = "cms_synpuf", date(2010, 1, 1), date(2011, 12, 31)
@@ -38,10 +38,10 @@ def published(snapshot: Snapshot, scorer: str) -> pd.DataFrame:
 
 def days_in_2010(snapshot: Snapshot, examples: hospital_days.DatedExamples) -> pd.DataFrame:
     """The published scores beside the baselines and the reference recipe, fitted to the same rows."""
-    risk, roll = published(snapshot, "hospital_days"), read_roll(snapshot)
+    risk, enrolment = published(snapshot, "hospital_days"), read_enrolment(snapshot)
     actual = np.log1p(labels.hospital_days(snapshot.at(END), *YEAR).reindex(risk.index, fill_value=0).to_numpy())
-    records = read_records(snapshot, roll.only(roll.ids.get_indexer(risk.index)), date(2009, 1, 1))
-    now = features(records, Moments.alike(len(risk), YEAR[0]))
+    records = read_records(snapshot, enrolment.only(enrolment.ids.get_indexer(risk.index)), date(2009, 1, 1))
+    now = features(records, Cutoffs.alike(len(risk), YEAR[0]))
     peers = {name: make(0) for name, make in (BASELINES | {"reference recipe": CANDIDATES["reference"]}).items()}
     fitted = fit_all(peers, examples, np.ones(len(examples.features), bool))
     level = snapshot.read("select cast(card ->> 'level' as float) from models.model where scorer = 'hospital_days'")

@@ -5,18 +5,23 @@ from datetime import date, timedelta
 
 import pytest
 
+from claimwatch import scorers
 from tests.plan import admission, deliver, line, span
 from tests.published import everything, on_date
 
 FIRST = date(2024, 1, 10)
-MEMBERS = [f"P{number}" for number in range(60)]
+MEMBERS = [f"P{number}" for number in range(150)]
+FRAIL = MEMBERS[:30]
 DIAGNOSES = ["I214", "J189", "I509", "E119", "N390"]
 
 
 def random_claim(draw, claim_id, latest, days_back):
-    member, end = draw.choice(MEMBERS), latest - timedelta(draw.randrange(days_back))
-    codes = {"diagnosis_code_1": draw.choice(DIAGNOSES), "billing_npi": f"100000000{draw.randrange(4)}"}
-    if draw.random() < 0.5:
+    """The frail have most of the admissions, and their diagnoses show it, so that models can beat their baselines."""
+    is_admission, end = draw.random() < 0.5, latest - timedelta(draw.randrange(days_back))
+    member = draw.choice(FRAIL if is_admission and draw.random() < 0.8 else MEMBERS)
+    diagnosis = draw.choice(DIAGNOSES[:2] if member in FRAIL else DIAGNOSES[2:])
+    codes = {"diagnosis_code_1": diagnosis, "billing_npi": f"100000000{draw.randrange(4)}"}
+    if is_admission:
         return admission(
             claim_id, member, end - timedelta(draw.randrange(8)), end, draw.randrange(3000, 30000), **codes
         )
@@ -26,7 +31,7 @@ def random_claim(draw, claim_id, latest, days_back):
 def random_deliveries(seed):
     """Three years at once, then late, replaced, voided and resent claims, and members who leave or die."""
     draw = random.Random(seed)
-    claims = [random_claim(draw, f"C{number}", FIRST, 3 * 365) for number in range(700)]
+    claims = [random_claim(draw, f"C{number}", FIRST, 3 * 365) for number in range(2400)]
     spans = [span(member, birth_date=date(draw.randrange(1935, 1990), 3, 1)) for member in MEMBERS]
     deliveries, day = {FIRST: (claims, spans)}, FIRST
     for number in range(3):
@@ -34,13 +39,13 @@ def random_deliveries(seed):
         new = [random_claim(draw, f"D{number}-{n}", day, draw.choice([5, 400])) for n in range(12)]
         changes = [{"paid_amount": 77}, {"claim_frequency_code": 8}, {"diagnosis_code_1": "I214"}, {}]
         old = [claim | draw.choice(changes) for claim in draw.sample(claims, 12)]
-        ended = day - timedelta(draw.randrange(60))
+        ended = day - timedelta(draw.randrange(150))
         gone = draw.choice(spans) | {"enrollment_end_date": ended, "death_date": draw.choice([None, ended])}
         deliveries[day] = (new + old, [gone])
     return deliveries
 
 
-@pytest.fixture(scope="module", params=[1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 9))])
+@pytest.fixture(scope="module", params=[1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 9))])
 def story(request, new_site):
     """A warehouse that got each delivery on its day and was run that night, and what it showed then."""
     deliveries, site, seen = random_deliveries(request.param), new_site(), {}
@@ -51,10 +56,12 @@ def story(request, new_site):
     return request.param, deliveries, site, seen
 
 
-def test_every_scorer_takes_part(story):
+def test_every_scorer_takes_part_with_a_trained_model(story):
     _, _, site, seen = story
     assert all(rows for views in seen.values() for rows in views.values())
-    assert site.value("select count(distinct scorer) from reporting.model") == 4
+    used = "select scorer, candidate from reporting.model join reporting.publication using (model_id, scorer)"
+    assert {name for name, _ in site.rows(used)} == set(scorers.NAMES)
+    assert [name for name, candidate in site.rows(used) if candidate == scorers.scorer(name).baseline] == []
 
 
 def test_later_data_changes_no_earlier_date(story):

@@ -40,6 +40,5 @@ select
     hit.rules,
     hit.duplicate_of
 from core.claims(:source, :as_of) as claim
-left join core.member_versions(:source, :as_of) as member
-    on claim.member_id = member.member_id and member.replaced_on is null
+left join core.members(:source, :as_of) as member on claim.member_id = member.member_id
 left join hit on claim.claim_id = hit.claim_id;

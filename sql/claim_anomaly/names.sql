@@ -5,6 +5,6 @@ from (
     union all
     select file_id, record, 'procedures' as field, procedure as code, description from raw.bsa_procedure_name
 ) as name
-inner join ledger.live_file as file on name.file_id = file.file_id
-where file.source = :source and file.known_on <= :as_of and name.code is not null
-order by name.field asc, name.code asc, file.known_on desc, file.precedence desc, name.record desc;
+inner join core.files(:source, :as_of) as file on name.file_id = file.file_id
+where name.code is not null
+order by name.field asc, name.code asc, file.precedence desc, name.record desc;

@@ -13,11 +13,6 @@ with claim as not materialized (
     where member_id is not null and from_date is not null
 ),
 
-member as not materialized (
-    select * from core.member_versions(:source, :as_of)
-    where replaced_on is null
-),
-
 -- Few claims share a visit, so only those few have their codes put in order.
 shared_visit as (
     select visit from claim
@@ -29,7 +24,7 @@ shared_visit as (
 candidate as (
     select
         claim.claim_id, claim.member_id, claim.provider_id, claim.from_date, claim.claim_type, claim.drg,
-        claim.principal_diagnosis, claim.known_on, claim.dated_on,
+        claim.principal_diagnosis,
         case when claim.discharged_to = 'still in hospital' then claim.to_date end as interim_until,
         case when coalesce(drg, diagnoses, principal_diagnosis, procedures, services) is null then paid_amount end
             as uncoded_amount,
@@ -42,14 +37,6 @@ candidate as (
     where claim.paid_amount > 0
 ),
 
--- A claim came with its first version, so that adjusting an original does not make it the later claim.
-replaced as (
-    select claim_id, min(known_on) as known_on, min(dated_on) as dated_on
-    from core.claim
-    where source = :source and replaced_on <= :as_of
-    group by claim_id
-),
-
 twin as (
     select
         candidate.claim_id,
@@ -57,12 +44,10 @@ twin as (
             partition by
                 member_id, provider_id, from_date, claim_type, drg, principal_diagnosis, codes, interim_until,
                 uncoded_amount
-            order by
-                least(replaced.known_on, candidate.known_on), least(replaced.dated_on, candidate.dated_on),
-                candidate.claim_id
+            order by came.arrival, candidate.claim_id
         ) as original_id
     from candidate
-    left join replaced on candidate.claim_id = replaced.claim_id
+    inner join core.claim_arrivals(:source, :as_of) as came using (claim_id, member_id) -- noqa: ST07
 ),
 
 admission as (
@@ -98,11 +83,11 @@ select
     case when claim.from_date > member.last_alive_on then 'after_death' else 'not_enrolled' end as rule,
     null as related_claim_id
 from claim
-left join member on claim.member_id = member.member_id
+left join core.members(:source, :as_of) as member on claim.member_id = member.member_id
 where
     claim.from_date > member.last_alive_on
     or (
         claim.from_date <= :as_of
         and (member.enrolment @> claim.from_date) is not true
-        and exists (select 1 from core.member_versions(:source, :as_of))
+        and exists (select 1 from core.members(:source, :as_of))
     );

@@ -10,8 +10,6 @@ select
     claim.discharged_to,
     claim.principal_diagnosis,
     claim.procedures,
-    claim.known_on,
-    core.trainable_on(claim.known_on, claim.dated_on, :first_delivery) as trainable_on,
     member.plan_member_id,
     member.death_date,
     member.last_alive_on,
@@ -21,6 +19,5 @@ select
         where span @> claim.to_date
     ) as covered_until
 from core.claims(:source, :as_of) as claim
-left join core.member_versions(:source, :as_of) as member
-    on claim.member_id = member.member_id and member.replaced_on is null
-where claim.claim_type = 'inpatient' and claim.member_id is not null and claim.from_date is not null;
+left join core.members(:source, :as_of) as member on claim.member_id = member.member_id
+where claim.is_admission and claim.member_id is not null and claim.from_date is not null;

@@ -3,6 +3,7 @@ select
     member_id as member,
     cast(discharged_at as date) as discharged,
     to_char(score * 100, 'FM990%') as risk,
+    cast(days_left as text) as days_left,
     reasons
 from reporting.readmission_risk
 where source = :source and rank <= :rows

@@ -8,10 +8,9 @@ delivered as (
         file.file_id,
         file.raw_table,
         file.precedence,
-        rank() over (partition by file.raw_table, days.year order by file.known_on desc) as age
-    from ledger.live_file as file
+        rank() over (partition by file.raw_table, days.year order by file.delivery desc) as age
+    from core.files('hhp', :as_of) as file
     left join days on file.file_id = days.file_id
-    where file.source = 'hhp' and file.known_on <= :as_of
 )
 
 select

@@ -1,5 +1,5 @@
 -- One row for each stay discharged by a day (any stay, given none), with the score that it was first given.
-select distinct on (risk.stay_id)
+select distinct on (risk.stay_id, risk.member_id)
     risk.stay_id,
     risk.member_id,
     edition.model_id,
@@ -13,4 +13,4 @@ where
     edition.source = :source
     and edition.as_of <= :as_of
     and (:discharged_by is null or cast(risk.discharged_at as date) <= :discharged_by)
-order by risk.stay_id, edition.as_of;
+order by risk.stay_id, risk.member_id, edition.as_of;

@@ -1,4 +1,4 @@
--- One row for each version of each admission known by the as-of date, but for those that end before they start.
+-- One row for each version of each admission, but for those that end before they start.
 select
     claim_id,
     member_id,
@@ -11,10 +11,7 @@ select
     principal_diagnosis,
     diagnoses,
     procedures,
-    known_on,
-    core.trainable_on(known_on, dated_on, :first_delivery) as trainable_on,
-    case when replaced_on <= :as_of then replaced_on end as replaced_on
-from core.claim
-where
-    source = :source and known_on <= :as_of and claim_type = 'inpatient'
-    and coalesce(discharged_at, to_date) >= coalesce(admitted_at, from_date);
+    valid_from,
+    valid_to
+from :versions
+where is_admission and coalesce(discharged_at, to_date) >= coalesce(admitted_at, from_date);

@@ -2,11 +2,9 @@
 select
     member_id,
     from_date as visited_on,
-    known_on,
-    core.trainable_on(known_on, dated_on, :first_delivery) as trainable_on,
-    case when replaced_on <= :as_of then replaced_on end as replaced_on
-from core.claim
+    valid_from,
+    valid_to
+from :versions
 where
-    source = :source and known_on <= :as_of and from_date >= :since
-    and coalesce(is_emergency, core.has_emergency_visit(services))
-    and member_id = any(:members);
+    from_date >= :since and member_id = any(:members) and not is_denied and not is_late_charge
+    and coalesce(is_emergency, core.has_emergency_visit(services));

@@ -4,8 +4,7 @@ select
     sex,
     birth_date,
     lower(enrolment) as enrolled_on,
-    known_on,
-    core.trainable_on(known_on, dated_on, :first_delivery) as trainable_on,
-    replaced_on
-from core.member_versions(:source, :as_of)
+    valid_from,
+    valid_to
+from :versions
 where member_id = any(:members);

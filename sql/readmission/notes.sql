@@ -10,8 +10,7 @@ with note as not materialized (
 newest as (
     select distinct on (note.note_id) note.file_id, note.record
     from note
-    inner join ledger.live_file as file on note.file_id = file.file_id
-    where file.source = :source and file.known_on <= :as_of
+    inner join core.files(:source, :as_of) as file on note.file_id = file.file_id
     order by note.note_id asc, file.precedence desc, note.record desc
 )
 

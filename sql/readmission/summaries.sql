@@ -9,8 +9,7 @@ select
     inpatient_paid,
     outpatient_paid,
     professional_paid,
-    known_on,
-    core.trainable_on(known_on, dated_on, :first_delivery) as trainable_on,
-    case when replaced_on <= :as_of then replaced_on end as replaced_on
-from core.member_year
-where source = :source and known_on <= :as_of and member_id = any(:members);
+    valid_from,
+    valid_to
+from :versions
+where member_id = any(:members);

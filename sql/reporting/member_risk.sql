@@ -1,5 +1,5 @@
 -- One row for each living, enrolled member and scorer.
-create or replace view reporting.member_risk as
+select scores.create_worklist('member_risk', 'scores.member', $$
 select
     edition.source,
     edition.sheet as scorer,
@@ -18,41 +18,10 @@ select
     decision.decided_by,
     decision.decided_at,
     decision.note as decision_note
-from scores.current as edition
-inner join scores.current_rank as place on edition.series_id = place.series_id
-inner join scores.member as risk on place.series_id = risk.series_id and place.slot = risk.slot
-left join scores.decision as decision
-    on (edition.source, 'member', risk.member_id) = (decision.source, decision.subject, decision.subject_id);
-
--- The same for every published date.
-create or replace view reporting.member_risk_history as
-select
-    edition.source,
-    edition.sheet as scorer,
-    risk.member_id,
-    risk.plan_member_id,
-    edition.as_of,
-    edition.model_id,
-    risk.score,
-    place.ranks[risk.slot % 256 + 1] as rank,
-    scores.tier(place.ranks[risk.slot % 256 + 1], edition.ranked_count) as tier,
-    risk.reasons,
-    risk.score_change,
-    risk.admission_probability,
-    risk.scored_through,
-    decision.decision,
-    decision.decided_by,
-    decision.decided_at,
-    decision.note as decision_note
-from scores.published as edition
-inner join scores.member as risk
-    on edition.series_id = risk.series_id and scores.is_in(edition.edition_id, risk.added_in, risk.removed_in)
-inner join
-    scores.rank_block as place
-    on edition.edition_id = place.edition_id and risk.slot / 256 = place.block
+from {rows}
 left join scores.decision as decision
     on (edition.source, 'member', risk.member_id) = (decision.source, decision.subject, decision.subject_id)
-where not edition.is_superseded;
+$$);
 
 select scores.describe(
     'reporting.member_risk', 'One row for each living, enrolled member and scorer, on the newest published date.',

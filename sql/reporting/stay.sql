@@ -14,7 +14,12 @@ select
     stay.readmitted,
     stay.return_stay_id,
     stay.is_planned,
-    stay.planned_rule
+    stay.planned_rule,
+    stay.is_closed,
+    stay.discharged_to,
+    stay.provider_id,
+    split_part(stay.principal_diagnosis, ':', 2) as principal_diagnosis,
+    stay.is_observed and stay.exclusion is null as counts_in_rate
 from scores.current as edition
 inner join scores.stay as stay
     on
@@ -25,7 +30,7 @@ select scores.describe(
     'reporting.stay',
     'One row for each stay, on the newest published date. Transfers and overlapping admissions make one stay.',
     'source', 'The family of files that the stay comes from.',
-    'stay_id', 'The id of the stay''s first admission.',
+    'stay_id', 'The id of the stay''s first admission. Two members'' stays can share one.',
     'member_id', 'The member, as the source names them. In claims, the person_id.',
     'as_of', 'The date of the run.',
     'admitted_at', 'When the first admission began.',
@@ -38,5 +43,10 @@ select scores.describe(
     'readmitted', 'Whether that first return was unplanned. Empty while that is not known.',
     'return_stay_id', 'The stay that was the return.',
     'is_planned', 'Whether this stay was planned, and so is no readmission of the one before.',
-    'planned_rule', 'What decided is_planned: CMS algorithm, admission type, or none, which means never planned.'
+    'planned_rule', 'What decided is_planned: CMS algorithm, admission type, or none, which means never planned.',
+    'is_closed', 'Whether its 30 days and the source''s run-out have passed. Until then only returns have a label.',
+    'discharged_to', 'Where the last admission left the patient, such as home, nursing facility or rehabilitation.',
+    'provider_id', 'The hospital of the first admission.',
+    'principal_diagnosis', 'The ICD code of the first admission''s principal diagnosis.',
+    'counts_in_rate', 'Whether it is closed and not excluded, and the member was covered for the 30 days or died.'
 );

@@ -9,7 +9,8 @@ import pytest
 from filelock import FileLock
 
 from claimwatch import synthetic
-from claimwatch.cli.demo import WORKLISTS, last_night
+from claimwatch.cli.demo import last_night
+from claimwatch.scorers import every_scorer
 
 
 def rows(url, sql):
@@ -47,7 +48,7 @@ def test_a_small_demo_runs_beside_a_users_warehouse_inbox_and_settings(site, pos
     assert [path.name for path in site.inbox.rglob("*.*")] == ["Members.csv"]
     assert rows(postgres.url("claimwatch_demo"), "select count(*) > 0 from raw.mimic3_note") == [(True,)]
 
-    assert all(f"{title} (claims, synthetic)" in done.stdout for title, _ in WORKLISTS.values())
+    assert all(f"{scorer.words.worklist} (claims, synthetic)" in done.stdout for scorer in every_scorer())
     assert "synthetic" in Path(re.search(r"Report +(.+)", done.stdout)[1]).read_text().lower()
     published = rows(reader(done.stdout), "select source from freshness where as_of is not null and is_synthetic")
     assert {source for (source,) in published} == set(synthetic.SOURCES)
@@ -64,7 +65,7 @@ def test_in_the_whole_demo_models_beat_their_baselines_and_planted_claims_are_fl
     chosen = set(rows(url, "select source, scorer, candidate from model"))
     baselines = {"LACE", "age and sex", "constant"}
     assert {(source, scorer) for source, scorer, candidate in chosen if candidate not in baselines} >= {
-        *(("claims", scorer) for scorer in WORKLISTS),
+        *(("claims", scorer.name) for scorer in every_scorer()),
         ("hhp", "hospital_days"),
         ("mimic4", "readmission"),
     }

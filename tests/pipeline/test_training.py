@@ -62,7 +62,7 @@ def test_a_month_has_one_model_dated_its_first_day(plan):
 def test_with_too_little_on_the_first_the_earliest_delivery_with_enough_trains(plan):
     (plan.inbox / "claims/2024-01-01").rename(plan.inbox / "claims/2024-01-10")
     assert model_on(plan, "2024-01-20")
-    assert trainings(plan) == [("2024-01-01", "too little data"), ("2024-01-10", "trained")]
+    assert trainings(plan) == [("2024-01-10", "trained")]
 
 
 def test_claims_that_all_lie_in_the_month_of_the_run_are_scored(site):

@@ -43,7 +43,7 @@ class Snapshot:
     @cached_property
     def _files(self) -> list[Any]:
         sql = """
-            select file_id, source, delivered_on from ledger.live_file
+            select file_id, source, raw_table, delivered_on, known_on from ledger.live_file
             where (source = :source and known_on <= :as_of) or source = :reference order by file_id
         """
         return list(execute(self.db, sql, source=self.source.name, as_of=self.as_of, reference=REFERENCE))
@@ -54,16 +54,30 @@ class Snapshot:
         return [file.file_id for file in self._files]
 
     @property
+    def _own_files(self) -> list[Any]:
+        return sorted((file for file in self._files if file.source == self.source.name), key=lambda file: file.known_on)
+
+    @property
     def deliveries(self) -> list[date]:
-        own = (file for file in self._files if file.source == self.source.name)
-        return sorted({file.delivered_on for file in own if file.delivered_on})
+        return sorted({file.delivered_on for file in self._own_files if file.delivered_on})
+
+    @property
+    def first_deliveries(self) -> dict[int, date]:
+        """For each file, the first dated delivery of its table, if there has been one."""
+        first = {file.raw_table: file.delivered_on for file in reversed(self._own_files) if file.delivered_on}
+        return {file.file_id: first[file.raw_table] for file in self._own_files if file.raw_table in first}
+
+    @property
+    def complete_since(self) -> date:
+        """The day by which each of its tables had come at least once."""
+        return max({file.raw_table: file.known_on for file in reversed(self._own_files)}.values(), default=date.min)
 
     @cached_property
     def data_date(self) -> date | None:
         """The as-of date, or the last date of service if that is earlier. None without a calendar."""
         if not self.source.has_calendar:
             return None
-        days = execute(self.db, "core/service_days.sql", source=self.source.name, as_of=self.as_of)
+        days = execute(self.db, "timeline/service_days.sql", source=self.source.name, as_of=self.as_of)
         return min(self.as_of, last_service_date([(day, claims) for day, claims in days]) or self.as_of)
 
     @cached_property
@@ -84,12 +98,7 @@ class Snapshot:
     @property
     def params(self) -> dict[str, Any]:
         """What every query over the snapshot may bind."""
-        return {
-            "source": self.source.name,
-            "as_of": self.as_of,
-            "data_date": self.data_date,
-            "first_delivery": min(self.deliveries, default=None),
-        }
+        return {"source": self.source.name, "as_of": self.as_of, "data_date": self.data_date}
 
     def read(self, sql: str, /, **params: Any) -> "pd.DataFrame":
         from claimwatch.warehouse import copy

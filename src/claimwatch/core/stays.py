@@ -39,8 +39,6 @@ def join(rows: pd.DataFrame) -> pd.DataFrame:
         admissions=by_stay.size(),
         transfers=(is_final.groupby(rows["stay"]).sum() - 1).clip(lower=0),
         died_at=_death(rows).groupby(rows["stay"]).min(),
-        known_on=by_stay["known_on"].max(),
-        trainable_on=by_stay["trainable_on"].max(),
     ).reset_index(drop=True)
 
 
@@ -97,6 +95,7 @@ def label(stays: pd.DataFrame, data_date: date | None, run_out_days: int) -> pd.
     return stays.assign(
         exclusion=pd.Series(exclusion, index=stays.index, dtype="str").replace("", None),
         is_closed=is_closed,
+        is_observed=is_closed & watched,
         return_stay_id=following["stay_id"].where(returned),
         days_to_return=days.where(returned).astype("Int32"),
         returned=returned.astype("boolean").where(known),

@@ -37,9 +37,26 @@ class ScoreWriter:
 
     def put_rows(self, table: ScoreTable, model_id: str | None, rows: pd.DataFrame) -> ScoreVersion:
         """A version of exactly these rows; for tables that are cheap to work out whole."""
-        rows = rows.assign(fingerprint=fingerprints_of(rows))
-        wanted = rows["fingerprint"].to_numpy()
-        return self.put(table, model_id, wanted, lambda new: [rows[rows["fingerprint"].isin(new)]])
+        return self.put_changed(table, model_id, rows, lambda changed: [changed])
+
+    def put_changed(
+        self,
+        table: ScoreTable,
+        model_id: str | None,
+        inputs: pd.DataFrame,
+        compute: Callable[[pd.DataFrame], Iterable[pd.DataFrame]],
+    ) -> ScoreVersion:
+        """A version with one row for each row of `inputs`, which holds all that it depends on, the model aside.
+
+        `compute` is given the inputs whose rows are not stored yet, and yields those rows under the same index.
+        """
+        wanted = pd.Series(fingerprints_of(inputs), inputs.index, name="fingerprint")
+        return self.put(
+            table,
+            model_id,
+            wanted.to_numpy(),
+            lambda new: (rows.join(wanted) for rows in compute(inputs[wanted.isin(new)])),
+        )
 
     def put(self, table: ScoreTable, model_id: str | None, wanted: np.ndarray, compute: Compute) -> ScoreVersion:
         """A version with one row for each wanted fingerprint.

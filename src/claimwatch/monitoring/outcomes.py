@@ -56,7 +56,7 @@ def _stays(snapshot: Snapshot, name: str) -> Iterator[Cohort]:
     scored = snapshot.read("monitoring/stay_scores.sql", discharged_by=snapshot.data_date and snapshot.data_date - wait)
     if scored.empty:
         return
-    rows = scored.merge(scorer(name).steps.outcomes(snapshot), on="stay_id", how="left")
+    rows = scored.merge(scorer(name).steps.outcomes(snapshot), on=["stay_id", "member_id"], how="left")
     if not snapshot.source.has_calendar:
         yield None, rows.dropna(subset="outcome")
         return

@@ -94,7 +94,8 @@ def _newest_of_month(snapshot: Snapshot, name: str, retry: bool) -> tuple[Model 
     """The month's newest model, and the failure of a training that should have replaced it. Raises TooLittleData."""
     month = snapshot.as_of.replace(day=1)
     monthly, failure, lack = None, None, TooLittleData()
-    days = [month, *(day for day in snapshot.deliveries if day > month)]
+    first = max(month, snapshot.complete_since)  # a model from before a table came would be blind to it
+    days = [first, *(day for day in snapshot.deliveries if day > first)]
     if scorer(name).outcome is None:  # it waits for no outcome, so the first claims of all can be scored at once
         days.append(snapshot.as_of)
     for day in days:

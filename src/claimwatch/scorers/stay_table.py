@@ -5,7 +5,9 @@ from claimwatch.core.stays import stays
 from claimwatch.history.table import ScoreTable
 from claimwatch.history.versions import ScoreWriter
 
-TABLE = ScoreTable("stay", "scores.stay", ("stay_id",), faults={"readmitted with no return": "readmitted > returned"})
+TABLE = ScoreTable(
+    "stay", "scores.stay", ("stay_id", "member_id"), faults={"readmitted with no return": "readmitted > returned"}
+)
 COLUMNS = [
     "stay_id",
     "member_id",
@@ -19,6 +21,11 @@ COLUMNS = [
     "days_to_return",
     "returned",
     "readmitted",
+    "is_closed",
+    "is_observed",
+    "discharged_to",
+    "provider_id",
+    "principal_diagnosis",
 ]
 
 

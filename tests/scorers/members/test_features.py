@@ -1,4 +1,4 @@
-"""What a member's features hold at a moment, and what they must not."""
+"""What a member's features hold at a cutoff, and what they must not."""
 
 from datetime import date
 
@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from claimwatch.codes import diagnosis_group
+from claimwatch.core.timeline import NEVER, Cutoffs
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR, GROUPS, groups_of
 from claimwatch.scorers.members.features import features
-from claimwatch.scorers.members.moments import NEVER, Moments
-from claimwatch.scorers.members.records import read_records, read_roll
-from claimwatch.scorers.members.standing import standing
+from claimwatch.scorers.members.records import read_enrolment, read_records
+from claimwatch.scorers.members.status import member_status
 from tests.plan import admission, deliver, line, span
 
 
@@ -55,15 +55,15 @@ def records(new_site):
     changes = [line("mended", "revised", "2023-11-05", paid=80), line("late", "revised", "2023-11-07", paid=5)]
     deliver(site, "2024-02-01", [*changes, line("voided", "revised", "2023-11-06", claim_frequency_code=8)])
     with site.snapshot("claims") as snapshot:
-        return read_records(snapshot, read_roll(snapshot), date(2000, 1, 1))
+        return read_records(snapshot, read_enrolment(snapshot), date(2000, 1, 1))
 
 
-def moment(records, known_by="2024-01-01"):
-    return Moments.alike(len(records.roll.ids), np.datetime64("2024-01-01"), np.datetime64(known_by))
+def cutoff(records, known_by="2024-01-01"):
+    return Cutoffs.alike(len(records.enrolment.ids), np.datetime64("2024-01-01"), np.datetime64(known_by))
 
 
 def at_new_year(records, known_by="2024-01-01"):
-    return features(records, moment(records, known_by)).set_axis(records.roll.ids)
+    return features(records, cutoff(records, known_by)).set_axis(records.enrolment.ids)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_moment_sees_the_versions_known_by_then(records, known_by, dollars):
     ],
 )
 def test_standing(records, member, is_member, has_history):
-    found = standing(records.roll, moment(records)).set_axis(records.roll.ids).loc[member]
+    found = member_status(records.enrolment, cutoff(records)).set_axis(records.enrolment.ids).loc[member]
     assert (found["is_member"], found["has_history"]) == (is_member, has_history)
 
 
@@ -127,11 +127,11 @@ def test_a_later_death_cannot_be_seen_coming(records):
 
 
 def test_each_member_can_have_a_moment_of_their_own(records):
-    days = np.datetime64("2023-09-01", "s") + np.arange(len(records.roll.ids)) * np.timedelta64(17, "D")
-    together = features(records, Moments(days, np.full(len(days), NEVER)))
+    days = np.datetime64("2023-09-01", "s") + np.arange(len(records.enrolment.ids)) * np.timedelta64(17, "D")
+    together = features(records, Cutoffs(days, np.full(len(days), NEVER)))
     for member, day in enumerate(days):
         pd.testing.assert_series_equal(
-            together.loc[member], features(records, Moments.alike(len(days), day)).loc[member]
+            together.loc[member], features(records, Cutoffs.alike(len(days), day)).loc[member]
         )
 
 

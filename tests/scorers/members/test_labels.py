@@ -5,12 +5,12 @@ from datetime import date, timedelta
 import pandas as pd
 import pytest
 
+from claimwatch.core.timeline import Cutoffs
 from claimwatch.scorers.heart_attack import steps as heart_attack
 from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.members import labels
 from claimwatch.scorers.members.features import features
-from claimwatch.scorers.members.moments import Moments
-from claimwatch.scorers.members.records import read_records, read_roll
+from claimwatch.scorers.members.records import read_enrolment, read_records
 from tests.plan import admission, deliver, line, span
 
 DAYS = {
@@ -122,10 +122,10 @@ def test_no_outcome_window_passes_the_end_of_the_data(sample_1):
 
 
 def test_a_summary_serves_only_once_its_year_is_over(sample_1, data):
-    roll = read_roll(sample_1)
-    records = read_records(sample_1, roll, date(2008, 1, 1))
+    enrolment = read_enrolment(sample_1)
+    records = read_records(sample_1, enrolment, date(2008, 1, 1))
     for day, year in {"2009-01-01": 2008, "2009-12-31": 2008, "2010-01-01": 2009}.items():
         summary = pd.read_csv(data / f"cms_synpuf/sample_1/DE1_0_{year}_Beneficiary_Summary_File_Sample_1.csv")
-        found = features(records, Moments.alike(len(roll.ids), pd.Timestamp(day))).set_axis(roll.ids)
+        found = features(records, Cutoffs.alike(len(enrolment.ids), pd.Timestamp(day))).set_axis(enrolment.ids)
         dollars = found.loc[summary["DESYNPUF_ID"], "inpatient dollars in the last full year"]
         assert dollars.tolist() == summary["MEDREIMB_IP"].tolist()

@@ -5,12 +5,11 @@ import pytest
 
 from claimwatch.scorers.readmission import steps as readmission
 from claimwatch.scorers.readmission.features import CHARLSON, EMERGENCIES, LENGTH, stay_features
-from claimwatch.scorers.readmission.knowledge import when_last_changed
+from claimwatch.scorers.readmission.known import when_last_changed
 from claimwatch.scorers.readmission.lace import points
 from tests.plan import admission, deliver, line, span
 
 MEMBERS = ["known", "late", "mended", "renamed", "back", "slow", "twin", "other twin", "moved", "left", "outside"]
-WAIT = "data: days from discharge to claim"
 
 
 def june(member, **columns):
@@ -49,7 +48,7 @@ def training(site):
     """The examples of June's first stays, by member."""
     with site.snapshot("claims") as snapshot:
         examples = readmission.examples(snapshot)
-    rows = examples.features.assign(member=examples.member, on=examples.predicted_on, outcome=examples.outcome)
+    rows = examples.features.assign(member=examples.member, outcome=examples.outcome)
     rows = rows[rows[LENGTH] >= 4].set_index("member")
     rows.attrs = examples.attrition
     return rows
@@ -67,18 +66,18 @@ def test_earlier_care_counts_only_if_its_claims_had_come(training):
         [1, 3, 1, 1, "heart failure"],
         [0, 0, 0, 0, ""],
     ]
-    assert training.loc["known", ["days since the last stay", "age", WAIT]].tolist() == [58, 64, 2]
+    assert training.loc["known", ["days since the last stay", "age"]].tolist() == [58, 64]
     assert points(training.loc[["known", "late"]]).tolist() == [[4, 3, 1, 1], [4, 3, 0, 0]]
 
 
 @pytest.mark.parametrize("member", ["mended", "renamed"])
 def test_a_claim_that_was_later_replaced_trains_as_it_first_came(training, member):
-    assert training.loc[member, ["on", "principal diagnosis"]].tolist() == [pd.Timestamp("2024-06-07"), "Pneumonia"]
+    assert training.loc[member, "principal diagnosis"] == "Pneumonia"
 
 
 def test_a_transfer_is_predicted_once_its_last_claim_has_come(training):
-    columns = ["on", LENGTH, "transfers within the stay", "diagnosis"]
-    expected = [pd.Timestamp("2024-06-20"), 14, 1, "Chronic kidney disease|Pneumonia"]
+    columns = [LENGTH, "transfers within the stay", "diagnosis"]
+    expected = [14, 1, "Chronic kidney disease|Pneumonia"]
     assert training.loc["moved", columns].tolist() == expected
 
 
@@ -89,15 +88,11 @@ def test_members_who_differ_only_afterwards_have_the_same_features(training):
 
 
 def test_each_stay_left_out_is_counted_with_its_reason(training):
-    assert set(MEMBERS) - set(training.index) == {"back", "slow", "left", "outside"}
+    assert set(MEMBERS) - set(training.index) == {"left", "outside"}
     dropped = -pd.Series(training.attrs).diff().dropna()
-    assert dropped[dropped > 0].to_dict() == {
-        "stays": 1,
-        "enrolled at discharge": 2,
-        "covered to the end of the window, or back": 1,
-        readmission.IN_TIME: 2,  # June's slow claim and April's late one
-        "not yet back when first known": 1,
-    }
+    # The member outside enrolment came back, and is left out all the same.
+    assert dropped[dropped > 0].to_dict() == {"stays": 1, "covered to the end of the window": 3}
+    assert training.loc[["back", "slow"], "outcome"].tolist() == [1, 0]
 
 
 def test_a_stay_is_scored_as_it_trains_until_its_own_claim_changes(site, training):
@@ -137,5 +132,5 @@ def test_a_stay_billed_in_parts_waits_for_its_last_bill(new_site, last_id):
     with site.snapshot("claims") as snapshot:
         trained_on = readmission.examples(snapshot).features
     for rows in (scoring(site, "2024-02-15"), trained_on):
-        columns = [LENGTH, WAIT, "discharged to", "transfers within the stay"]
-        assert rows[columns].to_numpy().tolist() == [[31, 5, "home", 0]]
+        columns = [LENGTH, "discharged to", "transfers within the stay"]
+        assert rows[columns].to_numpy().tolist() == [[31, "home", 0]]

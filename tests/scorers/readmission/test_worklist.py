@@ -27,11 +27,15 @@ def site(new_site):
         stay("long", "2024-05-17", 14),
         stay("back", "2024-05-25", 2),
         stay("back", "2024-06-08", 2, 2),
+        stay("died at home", "2024-05-30", 2),
+        stay("left", "2024-05-30", 2),
         stay("died", "2024-06-01", 2) | {"discharge_disposition_code": "20"},
         stay("tie2", "2024-06-15", 3, 2),  # after the as-of date, so it must not part the three below
         *(stay(f"tie{number}", "2024-06-01", 5) for number in (3, 1, 2)),
     ]
-    deliver(site, None, history + recent, [span(member) for member in {row["person_id"] for row in history + recent}])
+    spans = {row["person_id"]: span(row["person_id"]) for row in history + recent}
+    spans |= {"died at home": span("died at home", death_date="2024-06-05"), "left": span("left", end="2024-06-07")}
+    deliver(site, None, history + recent, spans.values())
     site.outcome = site.run("claims", "2024-06-10")
     return site
 
@@ -65,6 +69,25 @@ def test_a_recent_discharge_is_scored_with_no_label(site):
 def test_history_has_the_same_rows(site):
     current, history = (f"select * from reporting.readmission_risk{end} order by rank" for end in ("", "_history"))
     assert site.rows(current) == site.rows(history)
+
+
+def test_the_days_left_and_their_risk_count_from_the_as_of_date(site, copy_of):
+    later = copy_of(site)
+    sql = """
+        select days_left, is_open, is_flagged, remaining_risk / score from reporting.readmission_risk_history
+        where stay_id = 'long-1' order by as_of
+    """
+    for day in ("2024-06-25", "2024-07-01"):
+        later.run("claims", day)
+    on_day_10, on_day_25, on_day_31 = later.rows(sql)
+    assert (on_day_10[:3], on_day_25[:3], on_day_31) == ((20, True, True), (5, True, True), (0, False, False, 0))
+    assert 1 > on_day_10[3] > on_day_25[3] > 0
+
+
+def test_the_monthly_rate_has_closed_months_only(site):
+    rates = site.rows("select cast(month as text), discharges, readmissions, rate from reporting.monthly_readmission")
+    assert sorted(rates) == [("2023-03-01", 40, 10, 0.25), ("2023-04-01", 10, 0, 0)]
+    assert site.rows("select is_closed, readmitted from reporting.stay where stay_id = 'back-1'") == [(False, True)]
 
 
 def test_an_unknown_candidate_is_wrong_usage_and_the_known_ones_are_named():

@@ -20,7 +20,7 @@ CLAIM = f"""
 """
 PROVIDER = f"""provider_id, score, claims, flagged, round(excess_amount) as "excess $", {DECISION}"""
 STAY = f"""
-    stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier,
+    stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier, days_left as "days left",
     case when is_back then 'yes' end as "back already", reasons, {DECISION}
 """
 MEMBER = {

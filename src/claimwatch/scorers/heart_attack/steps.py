@@ -17,10 +17,10 @@ from claimwatch.scorers.heart_attack import SCORER
 from claimwatch.scorers.heart_attack.candidates import BASELINE, CANDIDATES
 from claimwatch.scorers.members import labels, scoring
 from claimwatch.scorers.members.examples import member_examples
-from claimwatch.scorers.members.question import Question
+from claimwatch.scorers.members.outcome import MemberOutcome
 from claimwatch.settings import Settings
 
-QUESTION = Question(SCORER, labels.heart_attacks)
+OUTCOME = MemberOutcome(SCORER, labels.heart_attacks)
 TABLE = ScoreTable(
     "heart_attack",
     "scores.member",
@@ -29,11 +29,11 @@ TABLE = ScoreTable(
     faults={"has a score that is no probability": "score not between 0 and 1"},
 )
 
-outcomes = QUESTION.outcomes
+outcomes = OUTCOME.outcomes
 
 
 def examples(snapshot: Snapshot) -> Examples:
-    return member_examples(snapshot, QUESTION)
+    return member_examples(snapshot, OUTCOME)
 
 
 def fit(examples: Examples, settings: Settings) -> Trained:
@@ -50,4 +50,4 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
 
 
 def recent_features(snapshot: Snapshot) -> pd.DataFrame:
-    return scoring.recent_features(snapshot, QUESTION)
+    return scoring.recent_features(snapshot, OUTCOME)

@@ -20,10 +20,10 @@ from claimwatch.scorers.hospital_days.hhp import years
 from claimwatch.scorers.hospital_days.model import DaysModel, admission_curve, chance, in_days
 from claimwatch.scorers.members import labels, scoring
 from claimwatch.scorers.members.examples import member_examples, population
-from claimwatch.scorers.members.question import Question
+from claimwatch.scorers.members.outcome import MemberOutcome
 from claimwatch.settings import Settings
 
-QUESTION = Question(SCORER, labels.hospital_days)
+OUTCOME = MemberOutcome(SCORER, labels.hospital_days)
 TABLE = ScoreTable(
     "hospital_days",
     "scores.member",
@@ -36,7 +36,7 @@ TABLE = ScoreTable(
 )
 LEVELS = (2 / 3, 3 / 2)
 
-outcomes = QUESTION.outcomes
+outcomes = OUTCOME.outcomes
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ def examples(snapshot: Snapshot) -> Examples:
     """The outcome is log(1 + days), so that its root mean squared error is RMSLE."""
     if not snapshot.source.has_calendar:
         return years.examples(snapshot)
-    found = member_examples(snapshot, QUESTION)
+    found = member_examples(snapshot, OUTCOME)
     assert found.outcome is not None and found.predicted_on is not None
-    year_on = population(snapshot, QUESTION, QUESTION.until(found.predicted_on.max()))
+    year_on = population(snapshot, OUTCOME, OUTCOME.until(found.predicted_on.max()))
     return DatedExamples(**vars(found) | {"outcome": np.log1p(found.outcome), "year_on": year_on})
 
 
@@ -93,7 +93,7 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
 
 
 def recent_features(snapshot: Snapshot) -> pd.DataFrame:
-    return scoring.recent_features(snapshot, QUESTION)
+    return scoring.recent_features(snapshot, OUTCOME)
 
 
 def _level(predictor: Predictor, examples: DatedExamples) -> float:

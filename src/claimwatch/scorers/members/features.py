@@ -1,14 +1,14 @@
-"""Member features at a moment, named in the words that reasons use. Windows are whole months back from its end."""
+"""Member features at a cutoff, named in the words that reasons use. Windows are whole months back from its end."""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from claimwatch.codes import charlson_index
+from claimwatch.core.timeline import DAY, Cutoffs, months_before
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR, CHAPTERS, CHRONIC, GROUPS
-from claimwatch.scorers.members.moments import DAY, Moments, months_before
 from claimwatch.scorers.members.records import CLAIM_TYPES, Records
-from claimwatch.scorers.members.standing import standing
+from claimwatch.scorers.members.status import member_status
 
 QUARTERS = ("in the last 3 months", "4-6 months ago", "7-9 months ago", "10-12 months ago")
 EARLIER = len(QUARTERS)
@@ -36,11 +36,11 @@ OPTIONAL = {"chapters": YEARLY_CHAPTERS, "heart and related": QUARTERLY_DIAGNOSE
 """The groups that a scorer gets only if it declares them."""
 
 
-def features(records: Records, moments: Moments) -> pd.DataFrame:
+def features(records: Records, cutoffs: Cutoffs) -> pd.DataFrame:
     """One row for each member. Sums are of whole numbers, so that the order of rows cannot change them."""
-    person = standing(records.roll, moments)
-    claims = _Windows(records.claims, moments, lasts=records.claims["kind"].to_numpy() == INPATIENT)
-    fills = _Windows(records.fills, moments)
+    person = member_status(records.enrolment, cutoffs)
+    claims = _Windows(records.claims, cutoffs, lasts=records.claims["kind"].to_numpy() == INPATIENT)
+    fills = _Windows(records.fills, cutoffs)
     dollars = (claims.total("cents") + fills.total("cents")) / 100
     groups = claims.counts(records.groups)
     numbers = {
@@ -50,7 +50,7 @@ def features(records: Records, moments: Moments) -> pd.DataFrame:
         **_use_of_care(claims, fills),
         **_diagnoses(groups),
     }
-    summary = _last_summary(records.summaries, moments)
+    summary = _last_summary(records.summaries, cutoffs)
     numbers |= {f"{words} in the last full year": summary[name] for name, words in SUMMARY.items()}
     numbers["chronic conditions in the last full year"] = summary["conditions"].str.count(r"[^|]+")
     matrix = np.array([np.asarray(column, np.float32) for column in numbers.values()])
@@ -73,16 +73,16 @@ def age_and_sex(age: pd.Series, sex: pd.Series) -> pd.Categorical:
 
 
 class _Windows:
-    """The rows that their members' moments see, each in its quarter. A fifth holds the earlier rows that last."""
+    """The rows that their members' cutoffs see, each in its quarter. A fifth holds the earlier rows that last."""
 
-    def __init__(self, rows: pd.DataFrame, moments: Moments, lasts: np.ndarray | bool = False) -> None:
-        is_recent = rows["served_on"].to_numpy() >= months_before(moments.until, 12)[rows["member"].to_numpy()]
-        self.seen = np.flatnonzero(moments.sees(rows) & (is_recent | lasts))
-        self.rows, self.members = rows.iloc[self.seen], len(moments)
+    def __init__(self, rows: pd.DataFrame, cutoffs: Cutoffs, lasts: np.ndarray | bool = False) -> None:
+        is_recent = rows["served_on"].to_numpy() >= months_before(cutoffs.until, 12)[rows["member"].to_numpy()]
+        self.seen = np.flatnonzero(cutoffs.sees(rows) & (is_recent | lasts))
+        self.rows, self.members = rows.iloc[self.seen], len(cutoffs)
         self.member, served_on = self.rows["member"].to_numpy(np.int64), self.rows["served_on"].to_numpy()
-        starts = (months_before(moments.until, 3 * (quarter + 1)) for quarter in range(EARLIER))
+        starts = (months_before(cutoffs.until, 3 * (quarter + 1)) for quarter in range(EARLIER))
         self.quarter = np.sum([served_on < start[self.member] for start in starts], axis=0, dtype=np.int8)
-        self.days_ago = (moments.until[self.member] - served_on) / DAY
+        self.days_ago = (cutoffs.until[self.member] - served_on) / DAY
         self.cell = self.member * (EARLIER + 1) + self.quarter
 
     def total(self, column: str | None = None, where: np.ndarray | bool = True) -> np.ndarray:
@@ -111,7 +111,7 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
     kind, provider = claims.rows["kind"].to_numpy(), claims.rows["provider"].to_numpy()
     recent = np.asarray(claims.quarter < EARLIER)
     is_discharge = claims.rows["nights"].to_numpy() > 0
-    admissions, visits = claims.total(where=is_discharge), claims.total(where=kind != INPATIENT)
+    admissions, visits = claims.total(where=is_discharge), claims.total("is_care", kind != INPATIENT)
     emergencies, nights = claims.total("is_emergency"), claims.total("nights")
     pairs = pd.unique((claims.member << 32 | provider)[recent & (provider >= 0)])
     found = {
@@ -120,7 +120,9 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
         "days in hospital in the last 3 months": nights[:, 0],
         "days in hospital in the last year": _year(nights),
         "days since the last discharge": claims.days_since(is_discharge),
-        "interim hospital bills in the last 3 months": claims.total(where=(kind == INPATIENT) & ~is_discharge)[:, 0],
+        "interim hospital bills in the last 3 months": claims.total("is_care", (kind == INPATIENT) & ~is_discharge)[
+            :, 0
+        ],
         "emergency claims in the last 3 months": emergencies[:, 0],
         "emergency claims in the last year": _year(emergencies),
         "claims outside hospital in the last 3 months": visits[:, 0],
@@ -133,7 +135,7 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
         "prescription dollars in the last year": _year(fills.total("cents")) / 100,
     }
     for number, name in enumerate(CLAIM_TYPES):
-        found[f"{name} claims in the last year"] = _year(claims.total(where=kind == number))
+        found[f"{name} claims in the last year"] = _year(claims.total("is_care", kind == number))
         found[f"{name} dollars in the last year"] = _year(claims.total("cents", kind == number)) / 100
     return found
 
@@ -150,6 +152,6 @@ def _diagnoses(groups: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def _last_summary(summaries: pd.DataFrame, moments: Moments) -> pd.DataFrame:
-    seen = summaries[moments.sees(summaries)]
-    return seen.drop_duplicates("member", keep="last").set_index("member").reindex(range(len(moments)))
+def _last_summary(summaries: pd.DataFrame, cutoffs: Cutoffs) -> pd.DataFrame:
+    seen = summaries[cutoffs.sees(summaries)]
+    return seen.drop_duplicates("member", keep="last").set_index("member").reindex(range(len(cutoffs)))

@@ -5,8 +5,9 @@ import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.core.stays import stitch
+from claimwatch.core.timeline import is_live
 from claimwatch.scorers.members.diagnoses import NEW_INFARCTION
-from claimwatch.scorers.members.records import Roll
+from claimwatch.scorers.members.records import Enrolment
 
 MOST_DAYS = 15
 
@@ -28,12 +29,12 @@ def heart_attacks(snapshot: Snapshot, start: pd.Timestamp, until: pd.Timestamp) 
     return pd.Series(1, index=found["member_id"].dropna().unique())
 
 
-def is_watched(roll: Roll, start: pd.Timestamp, until: pd.Timestamp) -> np.ndarray:
+def is_watched(enrolment: Enrolment, start: pd.Timestamp, until: pd.Timestamp) -> np.ndarray:
     """Whether each member stayed enrolled to the window's end or to their death, which hides no outcome."""
-    spans = roll.spans[roll.spans["replaced_on"].isna()]
+    spans = enrolment.spans[is_live(enrolment.spans)]
     lasts = (spans["until"] >= until) | (spans["until"] >= spans["death_date"])
     covers = (spans["from_date"] <= start) & (spans["until"] >= start) & lasts
-    return np.bincount(spans["member"], covers, len(roll.ids)) > 0
+    return np.bincount(spans["member"], covers, len(enrolment.ids)) > 0
 
 
 @shared

@@ -13,7 +13,7 @@ SCORER = Scorer(
         worklist="Discharges likeliest to return within 30 days",
         meaning="Discharges by the chance of an unplanned return within 30 days.",
         limits=(
-            "The score is the chance of an unplanned return between the day that the stay became known and day 30.",
+            "The score is for all 30 days. remaining_risk is the chance for the days that are left.",
             "A return that is missing from the source, such as one at another hospital in MIMIC, counts as none.",
             "A death after discharge with no return counts as no readmission, so a low score does not mean low need.",
             "Reasons say what moved the score. They are not causes, and changing them need not change the outcome.",

@@ -11,7 +11,7 @@ from claimwatch.core.planned import planned_codes, with_planning
 from claimwatch.core.stays import WINDOW_DAYS, assign_stays, days_between, join, years_between
 from claimwatch.learning.reasons import CIRCUMSTANCE
 from claimwatch.scorers.readmission.coded import code_sets, pairs
-from claimwatch.scorers.readmission.knowledge import Moments
+from claimwatch.scorers.readmission.known import KnownStays, as_known
 from claimwatch.scorers.readmission.notes import note_words
 
 LENGTH = "days in hospital"
@@ -34,32 +34,30 @@ LOOKBACKS = {"30 days": 30, "3 months": 91, "6 months": HALF_YEAR_DAYS, "year": 
 OLDEST_AGE = 90  # MIMIC hides greater ages: they read as about 300 in III and as 91 in IV
 
 
-def stay_features(moments: Moments) -> pd.DataFrame:
+def stay_features(known: KnownStays) -> pd.DataFrame:
     """One row for each of the stays, with their index."""
-    asked = moments.stays[["member_id", "seen_on", "seen_as", "wait"]].reset_index(drop=True)
-    versions = moments.admissions[moments.admissions["member_id"].isin(asked["member_id"])].reset_index(drop=True)
-    history, parts, own = _replay(moments, versions, asked)
+    asked = known.stays[["member_id", "seen_on", "seen_as"]].reset_index(drop=True)
+    versions = known.admissions[known.admissions["member_id"].isin(asked["member_id"])].reset_index(drop=True)
+    history, parts, own = _replay(versions, asked)
     stay = history.iloc[own].reset_index(drop=True)
     asked = asked.assign(row=asked.index, admitted_at=stay["admitted_at"], discharged_at=stay["discharged_at"])
     columns = [
-        _member(moments, asked),
-        _stay(with_planning(stay, planned_codes(moments.snapshot)), asked),
+        _member(known, asked),
+        _stay(with_planning(stay, planned_codes(known.snapshot))),
         _earlier_stays(history, own),
-        _emergencies(moments, asked),
+        _emergencies(known, asked),
         _clinical(versions, stay, parts[own], _since(history, own, YEAR_DAYS, inclusive=True) @ parts),
-        _summary(moments, asked),
+        _summary(known, asked),
     ]
-    if not moments.snapshot.source.has_calendar:
+    if not known.snapshot.source.has_calendar:
         row, version = parts[own].nonzero()
         admitted = pd.DataFrame({"row": row, "claim_id": versions["claim_id"].array[version]})
         back_at = history.groupby("view")["admitted_at"].shift(-1).iloc[own].reset_index(drop=True)
-        columns.append(note_words(moments.snapshot, admitted, stay["discharged_at"], back_at).to_frame(NOTES))
-    return pd.concat(columns, axis=1).set_axis(moments.stays.index)
+        columns.append(note_words(known.snapshot, admitted, stay["discharged_at"], back_at).to_frame(NOTES))
+    return pd.concat(columns, axis=1).set_axis(known.stays.index)
 
 
-def _replay(
-    moments: Moments, versions: pd.DataFrame, asked: pd.DataFrame
-) -> tuple[pd.DataFrame, sparse.csr_matrix, np.ndarray]:
+def _replay(versions: pd.DataFrame, asked: pd.DataFrame) -> tuple[pd.DataFrame, sparse.csr_matrix, np.ndarray]:
     """Join a member's admissions into stays afresh for each day asked, from the versions then in force.
 
     Gives those stays, in order of view and start, a view being a member on a day; the versions that make up each;
@@ -67,7 +65,7 @@ def _replay(
     """
     asked = asked.assign(view=asked.groupby(["member_id", "seen_on"]).ngroup())
     views = asked[["view", "member_id", "seen_on"]].drop_duplicates("view")
-    seen = moments.known(versions.drop(columns="diagnoses").assign(version=versions.index), views)
+    seen = as_known(versions.drop(columns="diagnoses").assign(version=versions.index), views)
     seen = seen.drop_duplicates(["view", "claim_id"]).assign(member_id=pd.col("view"), last_alive_on=pd.NaT)
     rows = assign_stays(seen)
     rows["stay"] = pd.factorize(rows["stay"], sort=True)[0]
@@ -90,8 +88,8 @@ def _since(history: pd.DataFrame, own: np.ndarray, days: int, *, inclusive: bool
     return pairs(rows, np.arange(counts.sum()) + (first + counts - counts.cumsum())[rows], (len(own), len(history)))
 
 
-def _member(moments: Moments, asked: pd.DataFrame) -> pd.DataFrame:
-    member = _one_each(moments.known(_read(moments, "members", asked), asked), asked)
+def _member(known: KnownStays, asked: pd.DataFrame) -> pd.DataFrame:
+    member = _one_each(known.read("member", "readmission/members.sql", asked), asked)
     age = years_between(member["birth_date"], asked["admitted_at"])
     enrolled = days_between(member["enrolled_on"], asked["admitted_at"])
     return pd.DataFrame(
@@ -104,7 +102,7 @@ def _member(moments: Moments, asked: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _stay(stay: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:
+def _stay(stay: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             LENGTH: days_between(stay["admitted_at"], stay["discharged_at"]),
@@ -112,7 +110,6 @@ def _stay(stay: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:
             UNPLANNED: ~stay["is_planned"] & (stay["admission_type"] != "elective"),
             "discharged to": stay["discharged_to"].astype("category"),
             "transfers within the stay": stay["transfers"],
-            f"{CIRCUMSTANCE}days from discharge to claim": asked["wait"].clip(upper=WINDOW_DAYS),
         }
     )
 
@@ -133,10 +130,10 @@ def _earlier_stays(history: pd.DataFrame, own: np.ndarray) -> pd.DataFrame:
     )
 
 
-def _emergencies(moments: Moments, asked: pd.DataFrame) -> pd.DataFrame:
+def _emergencies(known: KnownStays, asked: pd.DataFrame) -> pd.DataFrame:
     """Days with a visit, since one visit brings several claims. The visit that led to the stay is not among them."""
     since = asked["admitted_at"].min() - pd.Timedelta(days=HALF_YEAR_DAYS + 1) if len(asked) else date.max
-    visits = moments.known(_read(moments, "emergencies", asked, since=since), asked)
+    visits = known.read("claim", "readmission/emergencies.sql", asked, since=since)
     before = days_between(visits["visited_on"], visits["admitted_at"]).between(1, HALF_YEAR_DAYS)
     return (
         visits[before].groupby("row")["visited_on"].nunique().reindex(asked.index, fill_value=0).to_frame(EMERGENCIES)
@@ -163,16 +160,12 @@ def _clinical(
     )
 
 
-def _summary(moments: Moments, asked: pd.DataFrame) -> pd.DataFrame:
+def _summary(known: KnownStays, asked: pd.DataFrame) -> pd.DataFrame:
     """The summary of the year before the discharge's. The same year's would describe the return itself."""
-    years = moments.known(_read(moments, "summaries", asked), asked)
+    years = known.read("member_year", "readmission/summaries.sql", asked)
     last = _one_each(years[years["year"] == years["discharged_at"].dt.year - 1], asked)
     # Floats whether or not a batch has blanks.
     return last[list(SUMMARY)].astype(dict.fromkeys(list(SUMMARY)[1:], float)).rename(columns=SUMMARY)
-
-
-def _read(moments: Moments, name: str, asked: pd.DataFrame, **params: object) -> pd.DataFrame:
-    return moments.snapshot.read(f"readmission/{name}.sql", members=asked["member_id"].unique().tolist(), **params)
 
 
 def _one_each(known: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:

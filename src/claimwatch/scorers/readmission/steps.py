@@ -1,9 +1,11 @@
 """Trains on closed stays, and scores recent discharges."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
+from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.core.stays import STILL_IN, WINDOW_DAYS, stays
 from claimwatch.history.table import ScoreTable
@@ -17,33 +19,45 @@ from claimwatch.learning.selection import select
 from claimwatch.learning.splits import member_draw
 from claimwatch.scorers.readmission import SCORER
 from claimwatch.scorers.readmission.features import stay_features
-from claimwatch.scorers.readmission.knowledge import when_first_known, when_last_changed
+from claimwatch.scorers.readmission.known import when_first_known, when_last_changed
 from claimwatch.scorers.readmission.lace import lace
 from claimwatch.settings import Settings
 
 TABLE = ScoreTable(
     "readmission",
     "scores.readmission",
-    ("stay_id",),
+    ("stay_id", "member_id"),
     is_ranked=True,
     faults={"has a score that is no probability": "score not between 0 and 1"},
 )
 SHOWN = ["stay_id", "member_id", "plan_member_id", "discharged_at", "days_to_return"]
 CANDIDATES = {SCORER.baseline: lace, **CLASSIFIERS}
-IN_TIME = "known within the window, in time to act on"
 MONITORED_STAYS = 10_000
 
 
-def examples(snapshot: Snapshot) -> Examples:
-    moments = when_first_known(snapshot, stays(snapshot))
-    rows, attrition = _trainable(moments.stays, snapshot.source.has_calendar)
-    table = stay_features(replace(moments, stays=rows))
+@dataclass(frozen=True)
+class StayExamples(Examples):
+    returns_by_day: list[int] = field(default_factory=list)
+    """How many of the readmissions began on each day of the window, from day 0."""
+
+    def digest(self) -> str:
+        return digest(super().digest(), self.returns_by_day)
+
+
+def examples(snapshot: Snapshot) -> StayExamples:
+    rows, attrition = _trainable(stays(snapshot), snapshot.source.has_calendar)
+    known = when_first_known(snapshot, rows)
+    table = stay_features(known)
     table = table.dropna(axis="columns", how="all") if len(table) else table
-    dates = [rows["seen_on"], rows["discharged_at"] + pd.Timedelta(days=WINDOW_DAYS)] if snapshot.data_date else []
-    return replace(Examples(table, rows["readmitted"].to_numpy(int), rows["member_id"], *dates), attrition=attrition)
+    left_on, outcome = rows["discharged_at"].dt.normalize(), rows["readmitted"].to_numpy(int)
+    starts, ends = (left_on, left_on + pd.Timedelta(days=WINDOW_DAYS)) if snapshot.data_date else (None, None)
+    days = np.bincount(rows["days_to_return"][outcome > 0].to_numpy(int).clip(min=0), minlength=WINDOW_DAYS + 1)
+    return StayExamples(
+        table, outcome, rows["member_id"], starts, ends, attrition=attrition, returns_by_day=days.tolist()
+    )
 
 
-def fit(examples: Examples, settings: Settings) -> Trained:
+def fit(examples: StayExamples, settings: Settings) -> Trained:
     own = settings.readmission
     trained = select(
         examples,
@@ -53,7 +67,10 @@ def fit(examples: Examples, settings: Settings) -> Trained:
         aim=aim(settings),
         calibration=own.calibration,
     )
-    return replace(trained, card=trained.card | {"limits": SCORER.words.limits})
+    # One more on each day, so that no day looks safe for want of data.
+    to_come = np.cumsum(np.add(examples.returns_by_day, 1)[::-1])[::-1]
+    card = {"limits": SCORER.words.limits, "share_to_come": (to_come / to_come[0]).round(4).tolist()}
+    return replace(trained, card=trained.card | card)
 
 
 def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
@@ -65,8 +82,8 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
 
 def outcomes(snapshot: Snapshot) -> pd.DataFrame:
     """For monitoring: the outcome of each stay that training would count."""
-    rows, _ = _trainable(when_first_known(snapshot, stays(snapshot)).stays, snapshot.source.has_calendar)
-    return rows[["stay_id"]].assign(outcome=rows["readmitted"].astype(int))
+    rows, _ = _trainable(stays(snapshot), snapshot.source.has_calendar)
+    return rows[["stay_id", "member_id"]].assign(outcome=rows["readmitted"].astype(int))
 
 
 def recent_features(snapshot: Snapshot) -> pd.DataFrame:
@@ -77,13 +94,15 @@ def recent_features(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def worklist(snapshot: Snapshot) -> pd.DataFrame:
-    """The stays to score: those discharged in the last 30 days or, without a calendar, all."""
+    """The stays to score: without a calendar, all; else the last 30 days' discharges of living, enrolled members."""
     rows = stays(snapshot)
     rows = rows[rows["exclusion"].isna()]
     if not snapshot.data_date:
         return rows
     since = pd.Timestamp(snapshot.data_date) - pd.Timedelta(days=WINDOW_DAYS)
-    return rows[rows["discharged_at"].dt.normalize().between(since, pd.Timestamp(snapshot.as_of))]
+    rows = rows[rows["discharged_at"].dt.normalize().between(since, pd.Timestamp(snapshot.as_of))]
+    gone = snapshot.read("readmission/gone.sql", members=rows["member_id"].tolist(), day=snapshot.enrolment_date)
+    return rows[~rows["member_id"].isin(gone["member_id"])]
 
 
 def aim(settings: Settings) -> Aim:
@@ -102,11 +121,8 @@ def _trainable(rows: pd.DataFrame, has_calendar: bool) -> tuple[pd.DataFrame, di
     if has_calendar:
         rules |= {
             "with the window and its run-out closed": rows["is_closed"],
-            # Of stays outside enrolment only those that returned have a label, which would raise the rate.
-            "enrolled at discharge": rows["covered_until"].notna() | ~rows["has_enrolment"],
-            "covered to the end of the window, or back": rows["readmitted"].notna(),
-            IN_TIME: rows["wait"] <= WINDOW_DAYS,
-            "not yet back when first known": ~(rows["days_to_return"].astype(float) < rows["wait"]),
+            # Whether or not they came back: to keep only the leavers who did would raise the rate.
+            "covered to the end of the window": rows["is_observed"],
         }
     left = pd.DataFrame(rules).cummin(axis=1)
     attrition = {"admissions": int(rows["admissions"].sum()), "stays": len(rows)}

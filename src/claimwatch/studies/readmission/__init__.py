@@ -55,8 +55,6 @@ def _stays(attrition: dict[str, int], outcome: np.ndarray, parts: Split) -> Sect
     left = pd.Series(attrition)
     table = pd.DataFrame({"left": left, "dropped": -left.diff().fillna(0).astype(int)}).rename_axis("step")
     facts = {"Stays studied": f"{len(outcome):,}", "Readmitted": f"{outcome.mean():.1%}"}
-    if readmission.IN_TIME in left:
-        facts["Known in time to act on"] = f"{left.iloc[-1] / left.shift()[readmission.IN_TIME]:.1%}"
     text = (
         f"Candidates are fitted, chosen and calibrated on four fifths of the members. Every figure below comes from"
         f" {parts.test.sum():,} other stays, those of {parts.description}."
