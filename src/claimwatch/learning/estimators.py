@@ -4,6 +4,7 @@ Those that stop early watch the last of their rows. `fitting` puts rows in order
 whole members that the rest do not share.
 """
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -32,22 +33,15 @@ class Estimator(BaseEstimator):
         return (raw > 0).astype(int) if is_classifier(self) else raw
 
 
+@dataclass(eq=False)
 class Boosted(Estimator):
     """XGBoost with its own `params`. It stops `patience` rounds after its best, or runs all rounds if that is None."""
 
-    def __init__(
-        self,
-        params: dict[str, Any] | None = None,
-        rounds: int = 600,
-        patience: int | None = 50,
-        balanced: bool = False,
-        seed: int = 0,
-    ) -> None:
-        self.params = params
-        self.rounds = rounds
-        self.patience = patience
-        self.balanced = balanced
-        self.seed = seed
+    params: dict[str, Any] | None = None
+    rounds: int = 600
+    patience: int | None = 50
+    balanced: bool = False
+    seed: int = 0
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         objective = "binary:logistic" if is_classifier(self) else "reg:squarederror"
@@ -75,24 +69,16 @@ class Boosted(Estimator):
         return self
 
 
+@dataclass(eq=False)
 class Network(Estimator):
     """scikit-learn's ReLU network with Adam, stopped on loss: its own rule, accuracy, is blind to rare events."""
 
-    def __init__(
-        self,
-        layers: tuple[int, ...] = (180, 110),
-        alpha: float = 0.1,
-        learning_rate: float = 0.001,
-        epochs: int = 40,
-        patience: int = 3,
-        seed: int = 0,
-    ) -> None:
-        self.layers = layers
-        self.alpha = alpha
-        self.learning_rate = learning_rate
-        self.epochs = epochs
-        self.patience = patience
-        self.seed = seed
+    layers: tuple[int, ...] = (180, 110)
+    alpha: float = 0.1
+    learning_rate: float = 0.001
+    epochs: int = 40
+    patience: int = 3
+    seed: int = 0
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         cut, classifies = _first_watched(outcome), is_classifier(self)
@@ -116,12 +102,12 @@ class Network(Estimator):
         return self
 
 
+@dataclass(eq=False)
 class Blend(Estimator):
     """The weighted mean of its members' log-odds or predictions."""
 
-    def __init__(self, members: list[Any], weights: tuple[float, ...] | None = None) -> None:
-        self.members = members
-        self.weights = weights
+    members: list[Any]
+    weights: tuple[float, ...] | None = None
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         return self.of_fitted([clone(member).fit(matrix, outcome) for member in self.members])

@@ -74,7 +74,8 @@ def attempt(snapshot: Snapshot, name: str, examples: Callable[[], "Examples"]) -
 
 def load(model: Model, name: str) -> Any:
     """Raises Unloadable."""
-    return scorer(name).steps and model.fitted
+    scorer(name).steps  # noqa: B018  (importing them defines the model's parts)
+    return model.fitted
 
 
 def _recipe(snapshot: Snapshot, name: str) -> tuple[Any, ...]:

@@ -84,12 +84,12 @@ class RoutedForests(Form, kind="forests by cluster"):
         return [(place, route == place) for place in np.unique(route)]
 
 
+@dataclass(eq=False)
 class ClusteredForests(ClassifierMixin, Estimator):
     """Follows a BucketEncoder. With no clustering there is one forest a bucket."""
 
-    def __init__(self, clustering: Clustering | None = None, seed: int = 0) -> None:
-        self.clustering = clustering
-        self.seed = seed
+    clustering: Clustering | None = None
+    seed: int = 0
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         bucket = _buckets(matrix)
