@@ -35,8 +35,8 @@ select
     file.amount_loaded - coalesce(published.amount, 0) as dollars_not_live,
     case
         when file.raw_table is null and file.status = 'loaded' and file.delivered_on in (
-            select resend.delivered_on from core.plan_resend as resend
-            where resend.first_start is null
+            select resend.delivered_on from core.resend as resend
+            where resend.source = file.source and resend.first_start is null
         ) then file.message || ' It voids nothing, because a rejected line cannot be traced to its claim.'
         else file.message
     end as message,

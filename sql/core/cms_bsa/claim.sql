@@ -4,6 +4,7 @@ select
     file.delivered_on,
     file.precedence,
     date '0001-01-01' as dated_on,
+    core.claim_key(claim.claim_id, null) as claim_key,
     claim.claim_id,
     'inpatient' as claim_type,
     claim.paid_amount,
@@ -14,4 +15,4 @@ select
     claim.stay_band,
     claim.payment_quintile
 from raw.bsa_claim as claim
-inner join ledger.live_file as file on claim.file_id = file.file_id;
+inner join build_file as file on claim.file_id = file.file_id;

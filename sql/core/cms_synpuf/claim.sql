@@ -18,7 +18,7 @@ segment as (
         file.delivered_on,
         file.precedence
     from facility_row as line
-    inner join ledger.live_file as file on line.file_id = file.file_id
+    inner join build_file as file on line.file_id = file.file_id
     order by
         line.claim_id asc, file.delivered_on asc, line.segment asc, file.precedence desc, line.record desc
 ),
@@ -34,15 +34,17 @@ facility_claim as (
 claim as (
     select
         file_id, delivered_on, precedence, claim_id, member_id, provider_id, claim_type, from_date, to_date,
-        claim_paid as paid_amount, drg, principal_diagnosis, diagnoses, procedure, services
+        claim_paid as paid_amount, drg, principal_diagnosis, diagnoses, procedure, services,
+        cast(null as integer) as record, cast(null as bigint) as lines_digest
     from facility_claim
     union all
     select
         file.file_id, file.delivered_on, file.precedence, line.claim_id, line.member_id, line.provider_id,
         'professional' as claim_type, line.from_date, line.to_date, line.paid_amount, null as drg,
-        line.principal_diagnosis, line.diagnoses, null as procedure, line.services
+        line.principal_diagnosis, line.diagnoses, null as procedure, line.services, line.record,
+        hashtextextended(concat(line.line_services, line.line_clinicians, line.line_paid, line.line_allowed), 0)
     from raw.synpuf_carrier as line
-    inner join ledger.live_file as file on line.file_id = file.file_id
+    inner join build_file as file on line.file_id = file.file_id
 )
 
 select
@@ -62,5 +64,8 @@ select
     core.icd('9', diagnoses) as diagnoses,
     core.icd('9', procedure) as procedures,
     services,
-    case claim_type when 'inpatient' then 'acute inpatient' else claim_type end as care_setting
+    core.claim_key(claim_id, member_id) as claim_key,
+    core.care_setting(claim_type, null, null, services, null) as care_setting,
+    record,
+    lines_digest
 from claim;

@@ -9,4 +9,4 @@ select
     fill.filled_on,
     fill.cost
 from raw.synpuf_drug as fill
-inner join ledger.live_file as file on fill.file_id = file.file_id;
+inner join build_file as file on fill.file_id = file.file_id;

@@ -14,7 +14,7 @@ with summary as (
         cast(date_trunc('month', min(summary.death_date) over so_far) + interval '1 month - 1 day' as date)
             as last_alive_on
     from raw.synpuf_beneficiary as summary
-    inner join ledger.live_file as file on summary.file_id = file.file_id
+    inner join build_file as file on summary.file_id = file.file_id
     window
         so_far as (partition by summary.member_id order by file.known_on),
         earliest as (partition by summary.member_id order by file.known_on, summary.year, file.precedence)

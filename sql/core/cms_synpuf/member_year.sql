@@ -29,4 +29,4 @@ select
     summary.outpatient_paid,
     summary.professional_paid
 from raw.synpuf_beneficiary as summary
-inner join ledger.live_file as file on summary.file_id = file.file_id;
+inner join build_file as file on summary.file_id = file.file_id;

@@ -8,7 +8,7 @@ with distinct_code as (
         code.position,
         code.code
     from raw.mimic_code as code
-    inner join ledger.live_file as file on code.file_id = file.file_id
+    inner join build_file as file on code.file_id = file.file_id
     where file.source = :source
 ),
 
@@ -29,6 +29,7 @@ select
     file.delivered_on,
     file.precedence,
     date '0001-01-01' as dated_on,
+    core.claim_key(admission.admission_id, admission.member_id) as claim_key,
     admission.admission_id as claim_id,
     admission.member_id,
     'inpatient' as claim_type,
@@ -63,6 +64,6 @@ select
     codes.procedures,
     codes.drg
 from raw.mimic_admission as admission
-inner join ledger.live_file as file on admission.file_id = file.file_id
+inner join build_file as file on admission.file_id = file.file_id
 left join codes on admission.admission_id = codes.admission_id and file.known_on = codes.known_on
 where file.source = :source;

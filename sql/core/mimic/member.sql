@@ -5,7 +5,7 @@ with race as (
         file.known_on,
         lower(substring(admission.race from '(?i)^(WHITE|BLACK|HISPANIC|ASIAN)')) as race
     from raw.mimic_admission as admission
-    inner join ledger.live_file as file on admission.file_id = file.file_id
+    inner join build_file as file on admission.file_id = file.file_id
     where file.source = :source
     order by admission.member_id, file.known_on, admission.admitted_at, admission.admission_id
 )
@@ -20,6 +20,6 @@ select
     race.race,
     patient.birth_date
 from raw.mimic_patient as patient
-inner join ledger.live_file as file on patient.file_id = file.file_id
+inner join build_file as file on patient.file_id = file.file_id
 left join race on patient.member_id = race.member_id and file.known_on = race.known_on
 where file.source = :source;

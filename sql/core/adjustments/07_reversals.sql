@@ -1,0 +1,88 @@
+-- One row for each payment, reversal or refund that is left once each submission is netted.
+-- A negative line that mirrors a payment is a reversal, and takes that payment's line number. Within a submission the
+-- two cancel, and a line that is there twice counts once, unless rows are transactions. Any other negative line is a
+-- refund. A submission that only takes money back says nothing with its lines of zero.
+create temporary table entry on commit drop as
+with payment as (
+    select
+        claim_key, line_number, paid_amount as size, min(seq) as seq,
+        (array_agg(coalesce(service, '') order by seq, record))[1] as service
+    from submitted
+    where paid_amount > 0 and action != 'void'
+    group by claim_key, line_number, paid_amount
+),
+
+on_another_line as (
+    select
+        back.claim_key, back.line_number, -back.paid_amount as size, min(back.seq) as seq,
+        coalesce(back.service, '') as service
+    from submitted as back
+    left join payment
+        on
+            (back.claim_key, back.line_number, -back.paid_amount)
+            = (payment.claim_key, payment.line_number, payment.size) and back.seq >= payment.seq
+    where back.paid_amount < 0 and payment.claim_key is null
+    group by back.claim_key, back.line_number, back.paid_amount, back.service
+),
+
+-- The first such reversal of an amount and service goes with the first payment of them, and so on.
+renumbering as (
+    select back.claim_key, back.line_number, back.size, back.service, paid.line_number as paid_line
+    from (select *, row_number() over (partition by claim_key, size, service order by seq, line_number) as nth from on_another_line) as back
+    inner join (select *, row_number() over (partition by claim_key, size, service order by seq, line_number) as nth from payment) as paid
+        on (back.claim_key, back.size, back.service, back.nth) = (paid.claim_key, paid.size, paid.service, paid.nth)
+    where paid.seq <= back.seq
+),
+
+renumbered as (
+    select
+        line.file_id, line.record, line.claim_key, line.seq, line.service, line.revenue_center, line.paid_date,
+        line.adds_up, line.action, line.paid_amount,
+        abs(line.paid_amount) as size,
+        coalesce(line.paid_amount < 0, false) as is_negative,
+        coalesce(renumbering.paid_line, line.line_number) as line_number,
+        min(line.paid_amount) over submission < 0 and max(line.paid_amount) over submission <= 0 as only_takes_back
+    from submitted as line
+    left join renumbering
+        on
+            (line.claim_key, line.line_number, -line.paid_amount, coalesce(line.service, ''))
+            = (renumbering.claim_key, renumbering.line_number, renumbering.size, renumbering.service)
+    where line.action != 'void'
+    window submission as (partition by line.claim_key, line.seq)
+),
+
+counted as (
+    select
+        *,
+        row_number() over (partition by claim_key, line_number, size, seq, is_negative order by record) as nth,
+        count(*) filter (where is_negative) over in_submission as negatives,
+        count(*) filter (where not is_negative) over in_submission as payments,
+        record = max(record) over in_submission as is_last,
+        count(*) filter (where not is_negative) over earlier > 0 as was_paid,
+        max(paid_date) filter (where not is_negative) over earlier as last_paid_on
+    from renumbered
+    where is_negative or only_takes_back is not true
+    window
+        in_submission as (partition by claim_key, line_number, size, seq),
+        earlier as (partition by claim_key, line_number, size order by seq range between unbounded preceding and 1 preceding)
+),
+
+netted as (
+    select
+        *,
+        is_negative and was_paid and not adds_up as is_reversal,
+        is_negative or adds_up or action = 'late charge' as is_added,
+        record = max(record) over (
+            partition by claim_key, seq, line_number, service, revenue_center, case when is_negative then size end
+        ) as is_newest
+    from counted
+    where
+        nth > case when is_negative then payments else negatives end
+        -- A payment that is sent again and then reversed is reversed.
+        or (is_negative and is_last and negatives = payments and was_paid and last_paid_on is not distinct from paid_date)
+)
+
+select file_id, record, claim_key, seq, line_number, size, paid_date, action, is_negative, is_reversal, is_added
+from netted
+where (is_newest or adds_up) and not (is_reversal and coalesce(paid_date < last_paid_on, false));
+analyze entry;

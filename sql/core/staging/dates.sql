@@ -1,0 +1,54 @@
+-- The staged rows of the files in use, each with the day on which it became known: that of its delivery. In history a
+-- line dates itself, by its paid date or else the end of service.
+create temporary view delivered_line as
+select
+    line.*,
+    file.delivered_on,
+    file.precedence,
+    file.is_new,
+    file.is_full,
+    file.adds_up,
+    file.row_kind,
+    file.claim_amounts,
+    own.dated_on,
+    coalesce(file.delivered_on, own.dated_on) as known_on,
+    line.claim_type = 'pharmacy' as is_fill,
+    core.claim_action(line.frequency) as action,
+    hash_record_extended(row(:cells), 0) as row_digest
+from staged_line as line
+inner join build_file as file on line.file_id = file.file_id
+cross join lateral ( -- noqa: ST05
+    select
+        coalesce(
+            greatest(
+                line.paid_date,
+                greatest(line.from_date, line.to_date) + case when line.paid_date is null then :lag_days else 0 end
+            ),
+            date '0001-01-01'
+        ) as dated_on
+) as own;
+
+create temporary view delivered_span as
+select span.*, file.delivered_on, file.known_on, file.received_on, file.precedence, file.is_new, file.is_full_roster
+from staged_span as span
+inner join build_file as file on span.file_id = file.file_id;
+
+-- One row for each rejected row of those files, with the claim or member that it is about, if that can be told.
+create temporary view rejected as
+select file.delivered_on, file.file_id, file.is_new, bad.unit collate "C" as unit, bad.link collate "C" as link
+from build_file as file
+inner join ledger.rejected_row as bad on file.file_id = bad.file_id;
+
+-- A delivery marked FULL is complete within its own range of service dates, for claims and for fills apart. One with a
+-- rejected line that could be any claim's gets no first date, and so voids nothing.
+insert into core.resend (source, delivered_on, is_fill, first_start, first_end, last_end)
+select
+    :source,
+    delivered_on,
+    is_fill,
+    case when not bool_or(file_id in (select bad.file_id from rejected as bad where bad.unit is null)) then min(from_date) end,
+    min(to_date),
+    max(to_date)
+from delivered_line
+where is_full and is_new and action != 'void'
+group by delivered_on, is_fill;

@@ -1,0 +1,4 @@
+-- Every claim and member is built.
+create temporary view line_to_build as select * from delivered_line;
+create temporary view span_to_build as select * from delivered_span;
+create temporary view claim_to_build as select * from core.claim where source = :source;

@@ -1,0 +1,24 @@
+create or replace function core.month_of(day date) returns date
+language sql immutable parallel safe as $$
+    select day - (cast(extract(day from day) as integer) - 1)
+$$;
+
+create or replace function core.month_end(day date) returns date
+language sql immutable parallel safe as $$
+    select cast(core.month_of(day) + interval '1 month' as date) - 1
+$$;
+
+-- Enrolment after a roster, which speaks from its first day on.
+create or replace function core.after_roster(enrolment datemultirange, first_day date, spans datemultirange)
+returns datemultirange language sql immutable parallel safe as $$
+    select enrolment * datemultirange(daterange(null, nullif(first_day, 'infinity'))) + spans
+$$;
+
+create or replace aggregate core.after_rosters(date, datemultirange) (
+    sfunc = core.after_roster, stype = datemultirange, initcond = '{}'
+);
+
+create or replace aggregate core.united(datemultirange) (sfunc = multirange_union, stype = datemultirange);
+
+-- JSON objects as one, in which a later value of a key wins.
+create or replace aggregate core.merged(jsonb) (sfunc = jsonb_concat, stype = jsonb);
