@@ -1,6 +1,4 @@
 -- One row for each file that core is being built from. Of two files of one delivery, the later path takes precedence.
-discard temp;
-
 create temporary table build_file on commit drop as
 select
     file.file_id,

@@ -3,4 +3,4 @@ delete from ledger.check_result
 where
     (source, stage) = (:source, :stage)
     and dated_on is not distinct from :dated_on
-    and (stage = 'loaded' or subject = any(:subjects));
+    and (stage in ('loaded', 'aggregated') or subject = any(:subjects));

@@ -7,7 +7,7 @@ from ledger.file as file
 inner join core.build as build on file.source = build.source
 where
     file.source = :source
-    and file.status in ('superseded', 'withdrawn')
+    and file.status in ('superseded', 'withdrawn', 'removed')
     and file.raw_table is not null
     and file.recorded_at < :before
     and file.file_id != all(build.file_ids)

@@ -22,3 +22,10 @@ create or replace aggregate core.united(datemultirange) (sfunc = multirange_unio
 
 -- JSON objects as one, in which a later value of a key wins.
 create or replace aggregate core.merged(jsonb) (sfunc = jsonb_concat, stype = jsonb);
+
+-- The length of enrolment between two days, in months.
+create or replace function core.months(enrolment datemultirange, first_day date, last_day date) returns numeric
+language sql immutable parallel safe as $$
+    select coalesce(sum(upper(span) - lower(span)), 0) / 30.4375
+    from unnest(enrolment * datemultirange(daterange(case when first_day <= last_day then first_day end, last_day, '[]'))) as span
+$$;

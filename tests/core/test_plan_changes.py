@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimwatch.core.build import build
+from claimwatch.core.build import build, files_to_build
 from claimwatch.ingest import ledger
 from claimwatch.sources import declared
 from claimwatch.warehouse.statements import execute
@@ -44,6 +44,7 @@ def steps(random):
 
 def core(db):
     sql = "select claim::text from core.claim as claim union all select member::text from core.member as member"
+    sql += " union all select line::text from core.claim_line as line"
     return sorted(execute(db, sql).scalars())
 
 
@@ -67,11 +68,11 @@ def follow(site, random):
         execute(db, f"truncate {TABLES}, core.claim")
 
         def build_both_ways():
-            build(db, source, site.settings)
+            build(db, source, site.settings, files_to_build(db, source, date.max))
             db.commit()
             by_changes = core(db)
             execute(db, "delete from core.build")
-            build(db, source, site.settings)
+            build(db, source, site.settings, files_to_build(db, source, date.max))
             assert by_changes == core(db)
             db.rollback()
 

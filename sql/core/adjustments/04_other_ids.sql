@@ -43,9 +43,10 @@ select
     coalesce(moved.member_id, line.member_id) as member_id,
     coalesce(line.natural_key, concat(line.provider_id, ' ', line.from_date)) as natural_key,
     line.amount as paid_amount,
+    line.paid_amount > line.amount as is_paid_though_denied,
     :other_columns,
     line.delivered_on, line.known_on, line.dated_on, line.precedence, line.is_new, line.is_full, line.is_fill,
-    line.adds_up, line.row_kind, line.claim_amounts, line.action, line.row_digest
+    line.adds_up, line.row_kind, line.has_claim_amounts, line.is_line_priced, line.action, line.row_digest
 from identified as line
 left join moved on (line.file_id, line.record) = (moved.file_id, moved.record);
 

@@ -17,7 +17,19 @@ select
     and min(known_on) = max(known_on)
     and min(action) = max(action)
     and max(action) != 'void'
-    and coalesce(min(paid_amount), 0) >= 0 as is_plain
+    and coalesce(min(paid_amount), 0) >= 0 as is_plain,
+    -- The rest is for the checks of conventions.
+    bool_or(is_new) as is_new,
+    min(data_source) as data_source,
+    min(claim_type) as claim_type,
+    bool_or(has_claim_amounts) as has_claim_amounts,
+    bool_or(is_line_priced) as is_line_priced,
+    bool_or(is_paid_though_denied) as is_paid_though_denied,
+    count(*) > 1 and max(paid_amount) > 0
+    and coalesce(min(service) < max(service) or min(revenue_center) < max(revenue_center) or count(service) < count(*), false)
+        as has_unlike_lines,
+    min(coalesce(paid_amount, 0)) = max(paid_amount) as repeats_amount,
+    min(nullif(paid_amount, 0)) < max(paid_amount) as amounts_differ
 from line
 group by claim_key, delivered_on;
 analyze sent;

@@ -63,13 +63,13 @@ daily as (
         abs(line.charge_amount) * case when line.paid_amount < 0 then -1 else 1 end as charge_amount,
         coalesce(line.service, max(line.service) over same_line) as service,
         coalesce(line.revenue_center, max(line.revenue_center) over same_line) as revenue_center,
-        day_number
+        day.day_number
     from lasting
     inner join adjusted as line on (lasting.file_id, lasting.record) = (line.file_id, line.record)
     inner join claim_day as opening on (lasting.claim_key, lasting.first_day) = (opening.claim_key, opening.day_number)
     left join submission as ending on (lasting.claim_key, lasting.ended_in) = (ending.claim_key, ending.seq)
-    cross join lateral generate_series(lasting.first_day, coalesce(ending.day_number - 1, opening.days)) as day_number
-    window same_line as (partition by lasting.claim_key, day_number, lasting.line_number, lasting.is_late_charge)
+    cross join lateral generate_series(lasting.first_day, coalesce(ending.day_number - 1, opening.days)) as day (day_number)
+    window same_line as (partition by lasting.claim_key, day.day_number, lasting.line_number, lasting.is_late_charge)
 ),
 
 -- The newest payment with units describes the line.
@@ -93,7 +93,7 @@ select
     cast(null as bigint) as sent_digest, line.claim_id, line.member_id, netted.line_number,
     netted.paid_amount, netted.allowed_amount, netted.charge_amount,
     case when claim_day.is_replacement then 'replacement' else line.action end as action,
-    line.claim_amounts, :description
+    line.has_claim_amounts, :description
 from netted
 inner join claim_day on (netted.claim_key, netted.day_number) = (claim_day.claim_key, claim_day.day_number)
 inner join adjusted as line on (netted.file_id, netted.record) = (line.file_id, line.record)
@@ -106,7 +106,7 @@ union all
 select
     line.claim_key, line.known_on, line.dated_on, line.file_id, cast(1 as bigint),
     news.digest, line.claim_id, line.member_id, line.line_number,
-    line.paid_amount, line.allowed_amount, line.charge_amount, line.action, line.claim_amounts, :description
+    line.paid_amount, line.allowed_amount, line.charge_amount, line.action, line.has_claim_amounts, :description
 from line
 inner join news on (line.claim_key, coalesce(line.delivered_on, date '0001-01-01')) = (news.claim_key, news.delivery)
 where not news.is_adjusted;

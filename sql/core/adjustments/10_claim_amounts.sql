@@ -1,5 +1,6 @@
 -- Where a mapping's claim_amounts says that each line repeats the claim's payment, it counts once: as last sent, on the
 -- first line that has it. So do the allowed and charged amounts, if they are repeated too. Late charges come on top.
+-- Lines that were sent together with different amounts cannot be repeats, and add up.
 create temporary table claim_amount on commit drop as
 select
     claim_key,
@@ -14,9 +15,9 @@ select
 from stated_line
 where
     (select bool_or(cardinality(file.claim_amounts) > 0) from build_file as file)
-    and core.claim_form(claim_type) = any(claim_amounts)
+    and has_claim_amounts
 group by claim_key, known_on, action = 'late charge'
-having count(*) > 1;
+having count(*) > 1 and (min(nullif(paid_amount, 0)) = max(nullif(paid_amount, 0)) or min(seq) < max(seq));
 analyze claim_amount;
 
 create temporary view live_line as

@@ -1,9 +1,6 @@
 -- Only the claims and members that new files can alter are taken out of core and built again.
 create temporary view built as
-select claim_id, sent_digest, known_on, false as is_fill, from_date, to_date, replaced_on from core.claim
-where source = :source
-union all
-select claim_id, sent_digest, known_on, true, filled_on, filled_on, replaced_on from core.drug_fill
+select *, kind = 'fills' as is_fill from core.claim_or_fill
 where source = :source;
 
 create temporary table arrived on commit drop as

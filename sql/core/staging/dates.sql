@@ -9,7 +9,9 @@ select
     file.is_full,
     file.adds_up,
     file.row_kind,
-    file.claim_amounts,
+    coalesce(core.claim_form(line.claim_type) = any(file.claim_amounts) or line.claim_type = any(file.claim_amounts), false)
+        as has_claim_amounts,
+    coalesce(cardinality(file.claim_amounts) = 0, false) as is_line_priced,
     own.dated_on,
     coalesce(file.delivered_on, own.dated_on) as known_on,
     line.claim_type = 'pharmacy' as is_fill,

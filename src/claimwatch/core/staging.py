@@ -9,7 +9,10 @@ from claimwatch.core.versions import add_versions
 from claimwatch.warehouse.statements import avoiding, column_types, execute, fragment, identifier, render
 
 RULES = ("core/staging", "core/adjustments", "core/rosters")
-COLUMN_TYPES = "select attname, format_type(atttypid, null) from pg_attribute where attrelid = cast(:table as regclass)"
+COLUMN_TYPES = """
+    select attname, format_type(atttypid, null) from pg_attribute
+    where attrelid = cast(:table as regclass) and attnum > 0 order by attnum
+"""
 # The columns of a line that the rules work out anew. The others describe it, and are carried along.
 IDENTITY = ("claim_id", "member_id", "natural_key", "paid_amount")
 NETTED = ("file_id", "record", "line_number", "allowed_amount", "charge_amount", "original_claim_id")
@@ -57,7 +60,7 @@ def build_staged(db: Connection, folder: str, params: dict[str, Any], *, whole: 
 
 def _stage(db: Connection, folder: str, kind: str, params: dict[str, Any]) -> list[str]:
     """Unite a layout's queries for one shape in the view staged_<kind>, and return the shape's columns."""
-    shape = {name: type_ for name, type_ in execute(db, f"{COLUMN_TYPES} and attnum > 0 order by attnum", table=f"{kind}_shape")}
+    shape = dict(execute(db, COLUMN_TYPES, table=f"{kind}_shape").tuples().all())
     parts = []
     for sql in files_in(folder, f"{kind}*.sql"):
         query = render(db, sql, **params)
@@ -65,7 +68,7 @@ def _stage(db: Connection, folder: str, kind: str, params: dict[str, Any]) -> li
         assert given.keys() <= shape.keys(), f"{sql} has columns that {kind}_shape lacks"
         cells = (f"cast({name if name in given else 'null'} as {type_}) as {name}" for name, type_ in shape.items())
         parts.append(f"select {', '.join(cells)} from ({query}\n) as staged")
-    view = "create temporary view :name as select * from (:parts) as staged where not exists (table :shape)"
-    names = {"name": identifier(f"staged_{kind}"), "shape": identifier(f"{kind}_shape")}
-    execute(db, view, parts=fragment(" union all ".join(parts)), **names)
+    # Resting on a table that ends with the transaction, the view ends with it too.
+    view = "create temporary view :name as select * from (:parts) as staged where exists (table build_file)"
+    execute(db, view, name=identifier(f"staged_{kind}"), parts=fragment(" union all ".join(parts)))
     return list(shape)

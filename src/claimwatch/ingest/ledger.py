@@ -1,6 +1,7 @@
 """The ledger of inbox files: which of them need reading, which block their source, and which are in use."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
@@ -23,10 +24,16 @@ MESSAGES_SHOWN = 5
 
 def ingest(db: Connection, source: Source, settings: Settings) -> None:
     """Load what is new or changed, each file in one transaction. The caller holds the source's lock."""
-    files = inbox.files(settings.inbox, source.name)
+    for _ in taking(db, source, inbox.files(settings.inbox, source.name), settings):
+        db.commit()
+
+
+def taking(db: Connection, source: Source, files: list[InboxFile], settings: Settings) -> Iterator[None]:
+    """Bring the ledger up to all of a source's files, pausing wherever the caller may commit."""
     present = [file.path for file in files]
     execute(db, "ingest/forget_absent.sql", source=source.name, present=present)
-    db.commit()
+    execute(db, "ingest/restore_overwritten.sql", source=source.name)
+    yield
     # The second pass loads a copy whose original the first pass superseded.
     for only in (None, "skipped"):
         entries = defaultdict(list)
@@ -36,7 +43,7 @@ def ingest(db: Connection, source: Source, settings: Settings) -> None:
             known = [entry for entry in entries[file.path] if only in (None, entry.status)]
             if not entries[file.path] or not all(_is_settled(entry, file, source, settings.ingest) for entry in known):
                 take(db, source, file, settings.ingest, present)
-                db.commit()
+                yield
 
 
 def require_unblocked(db: Connection, source: str, as_of: date) -> None:

@@ -12,12 +12,12 @@ from enum import IntEnum
 
 from sqlalchemy import Connection
 
-from claimwatch.core.build import build
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked, Unavailable
 from claimwatch.history.publishing import publish
 from claimwatch.ingest import inbox, ledger
 from claimwatch.monitoring import monitor
+from claimwatch.pipeline.aggregation import aggregate
 from claimwatch.pipeline.drafting import draft
 from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.pipeline.state import record_problem, watched
@@ -27,7 +27,6 @@ from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, REFERENCE, declared
 from claimwatch.warehouse.connection import connect, locked
 from claimwatch.warehouse.migrations import migrate
-from claimwatch.warehouse.overlap import meanwhile
 from claimwatch.warehouse.statements import execute
 
 
@@ -90,12 +89,13 @@ def run(
             return Outcome("no files")
         if source.has_stays:
             ledger.require_unblocked(db, REFERENCE, as_of)
-        if through == Step.CHECK:
-            check_loaded(db, source, as_of)
-        elif through > Step.CHECK:
-            with meanwhile(db, lambda other: check_loaded(other, source, as_of)):
-                build(db, source, settings)
-                db.commit()  # so as to hold no table while waiting for the checks; only they let the run go on
+        blocked = check_loaded(db, source, as_of) if through >= Step.CHECK else None
+        db.commit()
+        if through >= Step.AGGREGATE and not blocked:
+            blocked = aggregate(db, source, settings, as_of)
+            db.commit()
+        if blocked:
+            raise blocked
         if through < Step.TRAIN:
             return Outcome("done")
         # A failed training is tried again once a run: by the command, or by the DAG's own train task.

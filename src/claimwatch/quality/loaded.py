@@ -1,6 +1,6 @@
 """The suite for loaded tables, drawn from a source's declaration: volume, keys, references and oddities."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
 from itertools import groupby
@@ -10,7 +10,8 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from claimwatch.bundle import digest
-from claimwatch.quality.suites import Check, require_passed, run_suite
+from claimwatch.errors import Blocked
+from claimwatch.quality.suites import Check, failure, run_suite
 from claimwatch.sources.declaration import Source, Table
 from claimwatch.warehouse.statements import execute, fragment, identifier, render
 
@@ -20,32 +21,35 @@ REPEATED_KEY = "count(*) - count(distinct hash_record_extended(row(:key), 0))"
 IS_KNOWN = ":column in (select distinct :column from :parent where file_id = any(cast(:file_ids as int[])))"
 
 
-def check_loaded(db: Connection, source: Source, as_of: date) -> bool:
-    """Check the new and changed deliveries up to the date, and say if there were any. Raises Blocked."""
+def check_loaded(db: Connection, source: Source, as_of: date) -> Blocked | None:
+    """Check the new and changed deliveries up to the date, in the caller's transaction, and give what blocks any."""
     sql = "select * from ledger.live_file where source = :source and known_on <= :as_of order by precedence"
     files = execute(db, sql, source=source.name, as_of=as_of).all()
     done = "select distinct inputs from ledger.check_result where source = :source and stage = 'loaded'"
     checked = set(execute(db, done, source=source.name).scalars())
+    # Any delivery up to the date may bring a table that the source needs.
+    lacking = [table.name for table in source.tables if table.required and not _volumes(table, files)]
     so_far: list[Row[Any]] = []
-    inputs = ""
+    inputs = [digest(lacking)]
     for delivered_on, delivery in groupby(files, lambda file: file.delivered_on):
         new = list(delivery)
-        inputs = digest(inputs, [file.file_id for file in new])
-        if inputs not in checked:
-            checks = [check for table in source.tables for check in _checks(db, table, so_far, new)]
-            run_suite(db, source.name, "loaded", delivered_on, inputs, checks)
-            db.commit()
+        inputs.append(digest(inputs[-1], [file.file_id for file in new]))
+        if inputs[-1] not in checked:
+            checks = [check for table in source.tables for check in _checks(db, table, so_far, new, lacking)]
+            run_suite(db, source.name, "loaded", delivered_on, inputs[-1], checks)
         so_far += new
-    require_passed(db, source.name, "loaded", inputs)
-    return inputs not in checked
+    execute(db, "quality/forget_others.sql", source=source.name, inputs=inputs, as_of=as_of)
+    return failure(db, source.name, "loaded", inputs)
 
 
-def _checks(db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row[Any]]) -> Iterator[Check]:
+def _checks(
+    db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row[Any]], lacking: list[str]
+) -> Iterator[Check]:
     volumes = _volumes(table, earlier)
     rows = sum(_volumes(table, new))
     if table.required:
         need = f"needs a file named like {table.usual_name}; add it to the inbox"
-        yield Check(table.name, need, sum(volumes) + rows, rows, low=1, high=None)
+        yield Check(table.name, need, int(table.name in lacking), rows)
     if not rows:
         return
     if len(volumes) >= USUAL_VOLUME_DELIVERIES:
@@ -78,6 +82,6 @@ def _checks(db: Connection, table: Table, earlier: list[Row[Any]], new: list[Row
                 yield Check(table.name, name, n, rows, "block" if n > rows / 2 else "warning")
 
 
-def _volumes(table: Table, files: list[Row[Any]]) -> list[int]:
+def _volumes(table: Table, files: Sequence[Row[Any]]) -> list[int]:
     own = (file for file in files if file.raw_table == table.name)
     return [sum(file.rows_loaded for file in group) for _, group in groupby(own, lambda file: file.known_on)]

@@ -41,10 +41,14 @@ def run_suite(
             log.warning("%s: %s: %s (%s)", source, check.subject, check.check_name, f"{check.observed:,}")
 
 
-def require_passed(db: Connection, source: str, stage: str, inputs: str) -> None:
+def failure(db: Connection, source: str, stage: str, inputs: list[str]) -> Blocked | None:
     failed = execute(db, "quality/failed.sql", source=source, stage=stage, inputs=inputs).scalars().all()
-    if failed:
-        raise Blocked(f"{source} failed a check on its {stage} rows: {'; '.join(failed)}.")
+    return Blocked(f"{source} failed a check on its {stage} rows: {'; '.join(failed)}.") if failed else None
+
+
+def require_passed(db: Connection, source: str, stage: str, inputs: str) -> None:
+    if blocked := failure(db, source, stage, [inputs]):
+        raise blocked
 
 
 def _verdicts(checks: Sequence[Check]) -> list[bool]:

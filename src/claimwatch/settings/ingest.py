@@ -65,7 +65,7 @@ class Mapping(Spelling):
     """More columns of eligibility to keep with each member, such as practice or pcp."""
     rows: Literal["claims", "transactions"] | None = None
     """Whether a later row restates its claim, or adds to it."""
-    claim_amounts: tuple[Literal["institutional", "professional"], ...] | None = None
+    claim_amounts: tuple[Literal["institutional", "inpatient", "outpatient", "professional"], ...] | None = None
     """The claim types whose amount is the claim's, repeated on each line."""
 
     @model_validator(mode="after")
@@ -93,6 +93,10 @@ class Ingest(Spelling):
     """A file with a larger share of bad rows blocks its source."""
     rejected_floor: int = Field(default=5, ge=0)
     """This many bad rows never block a file, unless they are most of it."""
+    max_changed_share: float = Field(default=0.05, ge=0)
+    """A delivery that removes or doubles a larger share of the claims, dollars or member-months in its range blocks."""
+    changed_floor: int = Field(default=5, ge=0)
+    """A change to this many claims or members never blocks a delivery, unless it wipes out a file."""
     max_unpacked_gb: float = Field(default=64, gt=0)
     """A file that is larger than this once unpacked is blocked."""
     settle_seconds: float = Field(default=1, ge=0)
