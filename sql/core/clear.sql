@@ -5,3 +5,4 @@ delete from core.drug_fill where source = :source;
 delete from core.member where source = :source;
 delete from core.member_year where source = :source;
 delete from core.resend where source = :source;
+delete from core.description where source = :source;

@@ -1,7 +1,8 @@
--- One row for each principal diagnosis of a source that has no description yet.
-select principal_diagnosis from core.claim
-where source = :source and principal_diagnosis is not null
+-- One row for each principal diagnosis and DRG of a source that has no description yet. BSA's DRGs are its own.
+select coded.kind, coded.code
+from (select distinct principal_diagnosis, drg from core.claim where source = :source) as claim
+cross join lateral (values ('diagnosis', claim.principal_diagnosis), ('drg', claim.drg)) as coded (kind, code) -- noqa: ST05
+where coded.code is not null and (coded.kind = 'diagnosis' or :source != 'cms_bsa')
 except
-select code from core.diagnosis
-where source = :source
-order by 1;
+select kind, code from core.description
+where source = :source;

@@ -1,21 +1,13 @@
 -- One row for each version of each file. Rows read are those loaded plus those rejected, and so are dollars.
 create or replace view reporting.load_audit as
-with newest as (
-    select source, max(as_of) as as_of from scores.publication
-    where not is_superseded
-    group by source
+with published as (
+    select file_id, count(*) as claims, sum(paid_amount) as amount from scores.newest_claim
+    group by file_id
 ),
 
-published as (
-    select claim.file_id, count(*) as claims, sum(claim.paid_amount) as amount
-    from newest
-    -- Not core.claims(): a function runs with the rights of the reader, who has none on core.
-    inner join core.claim as claim
-        on
-            newest.source = claim.source
-            and newest.as_of >= claim.known_on
-            and (claim.replaced_on is null or newest.as_of < claim.replaced_on)
-    group by claim.file_id
+filled as (
+    select file_id, sum(cost) as amount from scores.newest_fill
+    group by file_id
 )
 
 select
@@ -32,7 +24,7 @@ select
     file.amount_rejected as dollars_rejected,
     case when file.amount_loaded is not null then coalesce(published.claims, 0) end as claims_published,
     case when file.amount_loaded is not null then coalesce(published.amount, 0) end as dollars_published,
-    file.amount_loaded - coalesce(published.amount, 0) as dollars_not_live,
+    file.amount_loaded - coalesce(published.amount, 0) - coalesce(filled.amount, 0) as dollars_not_live,
     case
         when file.raw_table is null and file.status = 'loaded' and file.delivered_on in (
             select resend.delivered_on from core.resend as resend
@@ -41,9 +33,11 @@ select
         else file.message
     end as message,
     file.file_id,
-    file.recorded_at
+    file.recorded_at,
+    case when file.amount_loaded is not null then coalesce(filled.amount, 0) end as fill_dollars_published
 from ledger.file as file
-left join published on file.file_id = published.file_id;
+left join published on file.file_id = published.file_id
+left join filled on file.file_id = filled.file_id;
 
 select scores.describe(
     'reporting.load_audit', 'One row for each version of each inbox file, with what became of its rows and dollars.',
@@ -67,5 +61,6 @@ select scores.describe(
     'Dollars loaded less dollars published: replaced, voided, repeated, not yet known, or counted under another file.',
     'message', 'Why it was blocked, skipped or ignored, or why rows were rejected.',
     'file_id', 'Identifies this version of the file, as in ledger.rejected_row.',
-    'recorded_at', 'When it was read.'
+    'recorded_at', 'When it was read.',
+    'fill_dollars_published', 'The amounts paid on its published fills. They add up to paid_amount in fill.'
 );

@@ -16,7 +16,7 @@ from ledger.check_result;
 select scores.describe(
     'reporting.quality_check', 'One row for each check of each delivery, training set and set of scores.',
     'source', 'The family of files.',
-    'stage', 'What was checked: loaded rows, training features or scores.',
+    'stage', 'What was checked: loaded rows, the claims and members aggregated from them, training features or scores.',
     'dated_on', 'The date of the delivery (null for history), or the as-of date of the features or scores.',
     'subject', 'The table, scorer or sheet that was checked.',
     'check_name', 'What the check looks for.',

@@ -61,10 +61,11 @@ add column is_fill boolean not null default false,
 add primary key (source, delivered_on, is_fill);
 drop table core.plan_last_sent;
 
--- One row for each principal diagnosis of each source that the code tables describe.
-create table core.diagnosis (
+-- One row for each principal diagnosis and DRG of each source that the code tables describe.
+create table core.description (
     source text not null,
+    kind text not null,
     code text not null,
     description text not null,
-    primary key (source, code)
+    primary key (source, kind, code)
 );

@@ -1,5 +1,6 @@
-"""`claimwatch run` and `claimwatch withdraw`."""
+"""`claimwatch run`, `claimwatch accept` and `claimwatch withdraw`."""
 
+import getpass
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,6 +58,30 @@ def run_sources(settings: "Settings", names: list[str], as_of: date) -> None:
 
 
 @command()
+def accept(
+    path: Annotated[str, typer.Argument(metavar="PATH", help="The delivery or a file of it, as SOURCE/PATH.")],
+    why: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it is meant.")] = None,
+    who: Annotated[str | None, typer.Option("--who", "--by", metavar="NAME", help="[default: your login]")] = None,
+    inbox: Inbox = None,
+) -> None:
+    """Let through a delivery that takes away or doubles much. It holds for its files as they are now."""
+    from claimwatch.ingest import acceptance, ledger
+    from claimwatch.ingest import inbox as folders
+    from claimwatch.settings import load_settings
+    from claimwatch.sources import declared
+    from claimwatch.warehouse.connection import locked
+
+    settings = load_settings(inbox=inbox)
+    name, own = _in_inbox(path, settings)
+    source = declared(name, settings)
+    with opened(settings) as db, locked(db, name):
+        if folders.files(settings.inbox, name):  # `check` may have found the block before any run did
+            ledger.ingest(db, source, settings)
+        acceptance.accept(db, name, own, (who or "").strip() or getpass.getuser(), why)
+    typer.echo(f"Accepted {path}. The next run publishes it.")
+
+
+@command()
 def withdraw(file: Annotated[str, typer.Argument(help="Its path in the inbox, as SOURCE/PATH.")]) -> None:
     """Take a loaded file out of use. The next run publishes without it."""
     from claimwatch.ingest import ledger
@@ -64,7 +89,17 @@ def withdraw(file: Annotated[str, typer.Argument(help="Its path in the inbox, as
     from claimwatch.warehouse.connection import locked
 
     settings = load_settings()
-    source, _, path = file.removeprefix(f"{settings.inbox.rstrip('/')}/").partition("/")
+    source, path = _in_inbox(file, settings)
     with opened(settings) as db, locked(db, source):
         rows = ledger.withdraw(db, source, path)
     typer.echo(f"Withdrew {file} ({rows:,} rows).")
+
+
+def _in_inbox(path: str, settings: "Settings") -> tuple[str, str]:
+    """The source that a path names, and the rest of it. It may start with the inbox, however that is written."""
+    from claimwatch.sources import NAMES, REFERENCE
+
+    names = path.removeprefix(f"{settings.inbox.rstrip('/')}/").strip("/").split("/")
+    sources = [place for place, name in enumerate(names) if name in (*NAMES, REFERENCE)]
+    place = 0 if not sources or 0 in sources else sources[-1]
+    return names[place], "/".join(names[place + 1 :])

@@ -60,7 +60,7 @@ def build(db: Connection, source: Source, settings: Settings, file_ids: list[int
     if whole:  # after a night's change, autovacuum keeps the statistics
         for table in [*KEYS, "claim_line"]:
             execute(db, "analyze (skip_locked) :table", table=identifier(f"core.{table}"))
-    _describe_diagnoses(db, source)
+    _describe_codes(db, source)
     execute(db, "core/record_build.sql", recipe=_recipe(source, settings), file_ids=file_ids, **params)
 
 
@@ -106,11 +106,12 @@ def _with_conventions(file: Row[Any], settings: Settings) -> dict[str, Any]:
     return {"file_id": file.file_id, **stated}
 
 
-def _describe_diagnoses(db: Connection, source: Source) -> None:
+def _describe_codes(db: Connection, source: Source) -> None:
     from claimwatch import codes
 
-    found = execute(db, "core/undescribed.sql", source=source.name).scalars()
-    words = {code: text for code in found if (text := codes.describe(code))}
-    sql = "insert into core.diagnosis select :source, * from unnest(:codes, :words)"
-    if words:
-        execute(db, sql, source=source.name, codes=list(words), words=list(words.values()))
+    describers = {"diagnosis": codes.describe, "drg": codes.describe_drg}
+    found = execute(db, "core/undescribed.sql", source=source.name).all()
+    if rows := [(kind, code, words) for kind, code in found if (words := describers[kind](code))]:
+        kinds, described, texts = map(list, zip(*rows, strict=True))
+        sql = "insert into core.description select :source, * from unnest(:kinds, :codes, :texts)"
+        execute(db, sql, source=source.name, kinds=kinds, codes=described, texts=texts)

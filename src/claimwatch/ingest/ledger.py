@@ -24,13 +24,15 @@ MESSAGES_SHOWN = 5
 
 def ingest(db: Connection, source: Source, settings: Settings) -> None:
     """Load what is new or changed, each file in one transaction. The caller holds the source's lock."""
-    for _ in taking(db, source, inbox.files(settings.inbox, source.name), settings):
+    files = inbox.files(settings.inbox, source.name)
+    for _ in taking(db, source, files, [file.path for file in files], settings):
         db.commit()
 
 
-def taking(db: Connection, source: Source, files: list[InboxFile], settings: Settings) -> Iterator[None]:
-    """Bring the ledger up to all of a source's files, pausing wherever the caller may commit."""
-    present = [file.path for file in files]
+def taking(
+    db: Connection, source: Source, files: list[InboxFile], present: list[str], settings: Settings
+) -> Iterator[None]:
+    """Bring the ledger up to some of the files that are present, pausing wherever the caller may commit."""
     execute(db, "ingest/forget_absent.sql", source=source.name, present=present)
     execute(db, "ingest/restore_overwritten.sql", source=source.name)
     yield

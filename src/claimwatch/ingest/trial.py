@@ -70,6 +70,13 @@ def sources_at(path: str, settings: Settings, name: str | None = None) -> dict[s
     return {name or max(NAMES, key=lambda each: _fit(each, files, settings)): files}
 
 
+def paths_beside(source: Source, file: InboxFile) -> list[str]:
+    """The paths of all the files in a source's folder, if this file lies in one."""
+    folder = file.location.removesuffix(file.path).rstrip("/")
+    is_own = plain(PurePosixPath(folder).name) == plain(source.name)
+    return [each.path for each in inbox.files_under(file.store, folder)] if is_own else []
+
+
 def strangers(path: str) -> list[str]:
     """What lies in an inbox beside the sources' folders, and is never read."""
     store, root = inbox.located(path)

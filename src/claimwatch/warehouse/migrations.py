@@ -16,18 +16,16 @@ REPLACEABLE = ("views", "reporting")
 
 def migrate(db: Connection) -> None:
     """Upgrade the warehouse if it needs it. Costs two small queries when it does not."""
-    files = [path for folder in ("migrations", *REPLACEABLE) for path in sorted((SQL / folder).rglob("*.sql"))]
-    wanted = digest(*(path.read_text(encoding="utf-8") for path in files))
-    if _installed(db) == wanted:
+    if is_current(db):
         return
     if (db.dialect.server_version_info or ()) < (OLDEST_POSTGRES,):
         raise UsageError(f"claimwatch needs Postgres {OLDEST_POSTGRES} or later.")
     with locked(db, "migrations"):
-        if _installed(db) != wanted:
+        if not is_current(db):
             _upgrade_tables(db)
             for folder in REPLACEABLE:
                 run_folder(db, folder)
-            execute(db, "update ledger.installation set sql_digest = :wanted", wanted=wanted)
+            execute(db, "update ledger.installation set sql_digest = :wanted", wanted=_wanted())
 
 
 def run_folder(db: Connection, folder: str) -> None:
@@ -36,10 +34,16 @@ def run_folder(db: Connection, folder: str) -> None:
         db.connection.cursor().execute(path.read_text(encoding="utf-8"))
 
 
-def _installed(db: Connection) -> str | None:
+def is_current(db: Connection) -> bool:
+    """Whether the warehouse has this release's tables, functions and views."""
     if not execute(db, "select to_regclass('ledger.installation')").scalar():
-        return None
-    return execute(db, "select sql_digest from ledger.installation").scalar()
+        return False
+    return execute(db, "select sql_digest from ledger.installation").scalar() == _wanted()
+
+
+def _wanted() -> str:
+    files = [path for folder in ("migrations", *REPLACEABLE) for path in sorted((SQL / folder).rglob("*.sql"))]
+    return digest(*(path.read_text(encoding="utf-8") for path in files))
 
 
 def _upgrade_tables(db: Connection) -> None:
