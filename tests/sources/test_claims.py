@@ -12,7 +12,8 @@ from claimwatch.synthetic import generate
 from tests.plan import deliver, line, span
 
 CLAIMS = """
-    select claim_id, member_id, provider_id, claim_type, from_date, to_date, paid_amount, drg, diagnoses, procedures
+    select claim_id, member_id, provider_id, claim_type, from_date, to_date, paid_amount, nullif(drg, '000'),
+        diagnoses, procedures
     from core.claim where source = :source order by claim_id
 """
 

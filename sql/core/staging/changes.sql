@@ -1,8 +1,4 @@
 -- Only the claims and members that new files can alter are taken out of core and built again.
-create temporary view built as
-select *, kind = 'fills' as is_fill from core.claim_or_fill
-where source = :source;
-
 create temporary table arrived on commit drop as
 select claim_id, delivered_on, bit_xor(row_digest) as digest, count(*) = count(distinct row_digest) as has_no_twins
 from delivered_line
@@ -16,14 +12,15 @@ create temporary table touched_claim on commit drop as
 select claim_id from arrived
 where
     not exists (
-        select 1 from built
+        select 1 from core.claim_or_fill as built
         where
-            :is_newest and arrived.has_no_twins and built.replaced_on is null and built.known_on < arrived.delivered_on
+            :is_newest and built.source = :source
+            and arrived.has_no_twins and built.replaced_on is null and built.known_on < arrived.delivered_on
             and (built.claim_id, built.sent_digest) = (arrived.claim_id, arrived.digest)
     )
 union
-select built.claim_id from built
-inner join core.resend as resend on built.is_fill = resend.is_fill
+select built.claim_id from core.claim_or_fill as built
+inner join core.resend as resend on (built.source, built.kind = 'fills') = (resend.source, resend.is_fill)
 where
     resend.source = :source
     and resend.delivered_on in (select arrived.delivered_on from arrived)

@@ -35,7 +35,7 @@ change as (
     group by bound.day, version.kind, version.claim_key
 ),
 
-changed as (
+counted as (
     select
         known_on, kind,
         count(old_paid) - count(new_paid) as fewer_claims,
@@ -48,6 +48,15 @@ changed as (
         sum(new_paid - old_paid) filter (where old_paid > 0 and new_paid >= 1.9 * old_paid) as raised_dollars
     from change
     group by known_on, kind
+),
+
+changed as (
+    select
+        known_on, kind, fewer_claims, fewer_dollars, ended, lowered, raised,
+        greatest(case when ended > :stated_floor then fewer_claims end, case when lacked_claims > :floor then lacked_claims end, 0) as removed_claims,
+        greatest(case when lowered > :stated_floor then fewer_dollars end, case when lacked_claims > :floor then lacked_dollars end, 0) as removed_dollars,
+        case when raised > :stated_floor then raised_dollars end as raised_dollars
+    from counted
 ),
 
 standing as (
@@ -88,11 +97,11 @@ cross join lateral ( -- noqa: ST05
     values
     (
         kind, claims + (changed).fewer_claims,
-        claims + (changed).fewer_claims - greatest((changed).fewer_claims, (changed).lacked_claims), (changed).ended
+        claims + (changed).fewer_claims - (changed).removed_claims, (changed).ended
     ),
     (
         'dollars of ' || kind, dollars + (changed).fewer_dollars,
-        dollars + (changed).fewer_dollars - greatest((changed).fewer_dollars, (changed).lacked_dollars), (changed).lowered
+        dollars + (changed).fewer_dollars - (changed).removed_dollars, (changed).lowered
     ),
     (kind, claims - (twin).claims, claims, (twin).claims),
     (

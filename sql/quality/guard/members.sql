@@ -52,6 +52,7 @@ twin as (
 
 select delivered_on, 'member-months' as measure, months as before, months - months_lost as after, shortened as affected
 from total
+where shortened > :stated_floor
 union all
 select delivered_on, 'members', members, members_left, members - members_left from total
 where is_full or (is_monthly and members_left >= members / 10.0)

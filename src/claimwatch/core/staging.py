@@ -10,7 +10,7 @@ from claimwatch.warehouse.statements import avoiding, column_types, execute, fra
 
 RULES = ("core/staging", "core/adjustments", "core/rosters")
 COLUMN_TYPES = """
-    select attname, format_type(atttypid, null) from pg_attribute
+    select attname as name, format_type(atttypid, null) as type from pg_attribute
     where attrelid = cast(:table as regclass) and attnum > 0 order by attnum
 """
 # The columns of a line that the rules work out anew. The others describe it, and are carried along.
@@ -60,7 +60,7 @@ def build_staged(db: Connection, folder: str, params: dict[str, Any], *, whole: 
 
 def _stage(db: Connection, folder: str, kind: str, params: dict[str, Any]) -> list[str]:
     """Unite a layout's queries for one shape in the view staged_<kind>, and return the shape's columns."""
-    shape = dict(execute(db, COLUMN_TYPES, table=f"{kind}_shape").tuples().all())
+    shape = {column.name: column.type for column in execute(db, COLUMN_TYPES, table=f"{kind}_shape")}
     parts = []
     for sql in files_in(folder, f"{kind}*.sql"):
         query = render(db, sql, **params)

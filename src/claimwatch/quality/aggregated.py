@@ -13,6 +13,8 @@ from claimwatch.settings.ingest import Ingest
 from claimwatch.warehouse.statements import avoiding, execute
 
 STAGE = "aggregated"
+# Voids, replacements and ends of spans are stated outright, so it takes more of them to raise a doubt.
+STATED_FLOORS = 4
 CONTRADICTIONS = {
     "repeated totals": "has {form} claims with one amount on every line. If that is the claim's total, set"
     ' claim_amounts = ["{form}"] in a mapping of its files; if each line was paid it, set claim_amounts = []',
@@ -69,9 +71,10 @@ def blocking(db: Connection, source: str, checks: Checks) -> Blocked | None:
 
 
 def _guard(db: Connection, source: str, settings: Ingest, is_staged: bool) -> Iterator[tuple[date | None, Check]]:
+    floors = {"floor": settings.changed_floor, "stated_floor": STATED_FLOORS * settings.changed_floor}
     for kind in ("overwritten", "claims", "members") if is_staged else ("overwritten",):
         worst: dict[date | None, Row[Any]] = {}
-        for row in execute(db, f"quality/guard/{kind}.sql", source=source, floor=settings.changed_floor):
+        for row in execute(db, f"quality/guard/{kind}.sql", source=source, **floors):
             is_wiped = kind == "overwritten" and row.before and not row.after
             is_much = row.before and abs(row.after - row.before) > settings.max_changed_share * float(row.before)
             if is_much and (row.affected > settings.changed_floor or is_wiped):

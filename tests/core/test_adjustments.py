@@ -1,12 +1,13 @@
-"""From a plan's lines and spans to versions of claims and members."""
+"""From a plan's lines to versions of claims."""
 
 from datetime import date
 
 import pytest
 
 from claimwatch.pipeline import Step
-from tests.plan import admission, deliver, line, span
+from tests.plan import admission, deliver, line
 
+IDS = ("claim_id", "original_claim_id", "person_id")
 FEB, MAR, APR = "2024-02-01", "2024-03-01", "2024-04-01"
 
 
@@ -140,15 +141,115 @@ STORIES = {
     ),
     "line numbers 01 and 1": ([line("A", number="01"), line("A", number="1")], [], [], [{"A": 100}] * 3),
     "the amount on one line": (two_lines("A", second=None), [], [], [{"A": 100}] * 3),
+    "a line added alone": (two_lines("A"), [line("A", paid=300, number=3)], [], [{"A": 120}, {"A": 420}, {"A": 420}]),
+    "a line changed alone": (two_lines("A"), [line("A", paid=25, number=2)], [], [{"A": 120}, {"A": 125}, {"A": 125}]),
+    "a line alone as a replacement": (two_lines("A"), [replacement("A", number=2)], [], [{"A": 120}, {"A": 100}, {"A": 100}]),
+    "the first line reversed, and repaid a month later": (
+        two_lines("A"),
+        [line("A", paid=-100)],
+        [line("A", paid=80)],
+        [{"A": 120}, {"A": 20}, {"A": 100}],
+    ),
+    "reversed whole": (two_lines("A", second=0), two_lines("A", -100, 0), [], [{"A": 100}, {}, {}]),
+    "reversed in one row": (two_lines("A"), [line("A", paid=-120)], [], [{"A": 120}, {}, {}]),
+    "sent again with its reversal": ([line("A")], [line("A"), line("A", paid=-100)], [], [{"A": 100}, {}, {}]),
+    "reversed on a new line": (
+        two_lines("A"),
+        [line("A", paid=-100, number=3)],
+        [line("A", paid=70)],
+        [{"A": 120}, {"A": 20}, {"A": 90}],
+    ),
+    "lines paid on different days, all sent again": (
+        [line("A", paid_date="2024-01-25"), line("A", paid=20, number=2, paid_date="2024-01-15")],
+        [line("A", paid=90, paid_date="2024-01-25"), line("A", paid=20, number=2, paid_date="2024-01-15")],
+        [],
+        [{"A": 120}, {"A": 110}, {"A": 110}],
+    ),
+    "a reversal under another id with no link, and a repayment": (
+        two_lines("A"),
+        two_lines("R", -100, -20),
+        [*two_lines("B"), *two_lines("R", -100, -20)],
+        [{"A": 120}, {}, {"B": 120}],
+    ),
+    "two such reversals in one file": (
+        [line(name, paid=paid) for name, paid in zip("ARBSC", [100, -100, 100, -100, 100], strict=True)],
+        [],
+        [],
+        [{"A": 100}] * 3,
+    ),
+    "a reversal that finds no payment": ([line("A")], [line("R", paid=-55)], [], [{"A": 100}, *[{"A": 100, "R": -55}] * 2]),
+    "a reversal and a new payment under one new id": (
+        [line("A")],
+        [replacement("B", "A", paid=-100), replacement("B", "A", paid=80, number=2)],
+        [],
+        [{"A": 100}, {"B": 80}, {"B": 80}],
+    ),
+    "a replacement with a refund line of its own": (
+        [line("A")],
+        [replacement("B", "A", paid=90), replacement("B", "A", paid=-30, number=2)],
+        [],
+        [{"A": 100}, {"B": 60}, {"B": 60}],
+    ),
+    "a replacement that names another member's claim": (
+        [line("A", "other", start="2024-01-05", paid=9000)],
+        [replacement("B", "A")],
+        [],
+        [{"A": 9000}, *[{"A": 9000, "B": 100}] * 2],
+    ),
+    "a replacement that corrects the member": (
+        [line("A", "other")],
+        [replacement("B", "A", paid=80)],
+        [],
+        [{"A": 100}, {"B": 80}, {"B": 80}],
+    ),
+    "the same under its own id": ([line("A", "other")], [replacement("A", paid=80)], [], [{"A": 100}, *[{"A": 80}] * 2]),
+    "corrections that name no claim": (
+        [replacement("B", "999999999")],
+        [replacement("C", "999999999", paid=80)],
+        [],
+        [{"B": 100}, *[{"B": 100, "C": 80}] * 2],
+    ),
+    "unrelated corrections that all name one claim": (
+        [line("A")],
+        [replacement(name, "A", start=f"2024-01-2{n}") for n, name in enumerate("BCD")],
+        [],
+        [{"A": 100}, *[dict.fromkeys("ABCD", 100)] * 2],
+    ),
+    "replaced, and then back under its first id": (
+        [line("A")],
+        [replacement("B", "A", paid=80)],
+        [replacement("A", "B", paid=70)],
+        [{"A": 100}, {"B": 80}, {"A": 70}],
+    ),
+    "a payer's own adjustment": (
+        [line("A")],
+        [line("B", paid=80, bill_type_code="13I", original_claim_id="A")],
+        [],
+        [{"A": 100}, {"B": 80}, {"B": 80}],
+    ),
+    "a frequency code on one line of three": (
+        [line("A"), line("A", paid=20, number=2), replacement("A", paid=3, number=3)],
+        [line("A", paid=50, number=2), replacement("A", paid=4, number=3)],
+        [line("A", paid=50, number=2), void("A", number=3)],
+        [{"A": 123}, {"A": 54}, {}],
+    ),
+    "a late charge under the claim's id, sent twice": (
+        [line("A")],
+        [line("A", paid=42, bill_type_code="135")],
+        [line("A", paid=42, bill_type_code="135"), line("A", paid=8, number=2, bill_type_code="135")],
+        [{"A": 100}, {"A": 142}, {"A": 150}],
+    ),
+    "a denied line": ([line("A"), line("A", paid=20, number=2, claim_status="denied")], [], [], [{"A": 100}] * 3),
+    "a payer named only later": ([line("A")], [line("A", paid=80, data_source="x")], [], [{"A": 100}, *[{"A": 80}] * 2]),
 }
 
 
 @pytest.fixture(scope="module")
 def stories(new_site):
-    site = new_site()
+    site = new_site(ingest={"changed_floor": 100})
     for month, day in enumerate([FEB, MAR, APR]):
         lines = [
-            row | {name: f"{number}:{row[name]}" for name in ("claim_id", "original_claim_id") if row.get(name)}
+            row | {name: f"{number}:{row[name]}" for name in IDS if row.get(name)}
             for number, story in enumerate(STORIES.values())
             for row in story[month]
         ]
@@ -257,28 +358,6 @@ def test_lines_in_the_words_of_core(site):
     assert site.rows(sql) == [(date(2024, 1, 12), "10:0270046", "elective", "nursing facility")]
 
 
-def test_spans_make_enrolment_and_a_later_delivery_replaces_them(site):
-    spans = [
-        span("gaps", "2024-01-01", "2024-01-10"),
-        span("gaps", "2024-01-20", "2024-01-31"),
-        span("open", "2024-01-01", "9999-12-31"),
-        span("dead", "2024-01-01", death_date="2024-01-15"),
-        span("moved", "2023-01-01"),
-    ]
-    deliver(site, FEB, [line("A", "unknown")], spans)
-    site.run("claims", FEB, Step.AGGREGATE)
-    deliver(site, MAR, spans=[span("moved", "2024-01-01", "2024-01-31"), spans[2]])
-    site.run("claims", MAR, Step.AGGREGATE)
-    assert site.rows("select member_id, known_on::text, enrolment::text from core.member order by 1, 2") == [
-        ("dead", FEB, "{[2024-01-01,2024-01-16)}"),
-        ("gaps", FEB, "{[2024-01-01,2024-01-11),[2024-01-20,2024-02-01)}"),
-        ("moved", FEB, "{[2023-01-01,)}"),
-        ("moved", MAR, "{[2024-01-01,2024-02-01)}"),
-        ("open", FEB, "{[2024-01-01,)}"),
-    ]
-    assert live(site, MAR) == {"A": 100}
-
-
 def test_codes_that_only_look_like_a_void_or_an_admission(site):
     stay = {"admission_date": "2024-01-10", "drg_code": "194"}
     lines = [
@@ -298,3 +377,53 @@ def test_codes_that_only_look_like_a_void_or_an_admission(site):
         ("swing bed", "outpatient", "home"),
         ("untyped", "inpatient", None),
     ]
+
+
+def test_one_id_under_two_members_or_two_payers_is_two_claims(site):
+    lines = [line("1", "P1", paid=60), line("1", "P2", paid=500, number=2)]
+    lines += [line("2", paid=paid, data_source=payer) for payer, paid in [("a", 70), ("b", 30)]]
+    deliver(site, FEB, lines)
+    deliver(site, MAR, [{"claim_id": "1", "claim_frequency_code": 8}, void("2", data_source="b")])
+    site.run("claims", MAR, Step.AGGREGATE)
+    sql = "select claim_id, member_id, paid_amount from core.claims('claims', :day) order by 1, 3"
+    assert site.rows(sql, day=FEB) == [("1", "P1", 60), ("1", "P2", 500), ("2", "P1", 30), ("2", "P1", 70)]
+    assert site.rows(sql, day=MAR) == [("1", "P1", 60), ("1", "P2", 500), ("2", "P1", 70)]
+    counted = "select observed from reporting.quality_check where check_name like 'corrections that name no%'"
+    assert site.rows(counted) == [(1,)]
+
+
+def test_a_long_chain_leaves_its_last_claim_and_a_shared_filler_ends_none(site):
+    chain = [replacement(f"C{n}", f"C{n - 1}", paid=n) for n in range(1, 401)]
+    unrelated = [replacement(f"U{n}", "UNKNOWN", member=f"P{n % 7}") for n in range(2000)]
+    deliver(site, FEB, [*reversed(chain), line("C0"), *unrelated])
+    site.run("claims", FEB, Step.AGGREGATE)
+    assert live(site, FEB, "C%") == {"C400": 400}
+    assert len(live(site, FEB, "U%")) == 2000
+
+
+def test_each_line_is_kept_as_versions(site):
+    details = {"claim_line_start_date": "2024-01-11", "hcpcs_modifier_1": "25", "rendering_npi": "3"}
+    deliver(site, FEB, [line("A", end="2024-01-12", allowed_amount=125, charge_amount=300, **details)])
+    deliver(site, MAR, [line("A", end="2024-01-12", paid=20, number=2, hcpcs_code="36415", service_unit_quantity=2)])
+    site.run("claims", MAR, Step.AGGREGATE)
+    sql = """
+        select replaced_on::text, service_date::text, service, modifiers, units, clinician_id, paid_amount,
+            allowed_amount, charge_amount
+        from core.claim_line order by known_on, line_number
+    """
+    first = ("2024-01-11", "99213", "25", 1, "3", 100, 125, 300)
+    assert site.rows(sql) == [(MAR, *first), (None, *first), (None, "2024-01-10", "36415", None, 2, None, 20, None, None)]
+
+
+def test_a_drg_has_one_spelling_and_apr_never_passes_for_ms(site):
+    spelt = {
+        "291": [{"drg_code": "291"}, {"drg_code": "0291"}, {"drg_code": "291", "apr_drg_code": "194"}],
+        "065": [{"drg_code": "65"}, {"drg_code": "0065", "drg_code_type": "ms-drg"}],
+        "APR291": [{"drg_code": "291", "drg_code_type": "apr-drg"}, {"drg_code": None, "apr_drg_code": "291"}],
+        "APR560-1": [{"drg_code": "560-1"}, {"drg_code": "5601"}, {"drg_code": None, "apr_drg_code": "560.1"}],
+        None: [{"drg_code": "0000"}, {"drg_code": "0"}],
+    }
+    cases = [(drg, columns) for drg, ways in spelt.items() for columns in ways]
+    deliver(site, FEB, [admission(f"{n:02}", f"P{n}", **columns) for n, (_, columns) in enumerate(cases)])
+    site.run("claims", FEB, Step.AGGREGATE)
+    assert site.rows("select drg from core.claim order by claim_id") == [(drg,) for drg, _ in cases]

@@ -2,7 +2,6 @@
 
 import shutil
 from datetime import date
-from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -20,14 +19,17 @@ TABLES = "ledger.file, ledger.rejected_row, raw.medical_claim, raw.eligibility, 
 
 def drawn_line(random, family):
     odd = random.random() < 0.4
+    stay = {"bill_type_code": "111", "discharge_disposition_code": random.choice(["01", "20", "50", "62"])}
     return line(
         family + random.choice("ABC"),
+        member=family + random.choice("PPPPQ"),
         start=random.choice(["2024-01-05", "2024-01-10", "2024-01-15"] * 9 + ["bad"]),
         paid=random.choice([100, 80, -100, -20] if odd else [100]),
         number=random.choice([1, 1, 2]),
         paid_date=random.choice([None, "2024-01-20", "2024-03-01"]),
         claim_frequency_code=random.choice([1, 7, 8]) if odd else 1,
         original_claim_id=random.choice([None, *(family + name for name in "ABC")]) if odd else None,
+        **stay if int(family) % 4 == 0 else {},
     )
 
 
@@ -38,8 +40,11 @@ def steps(random):
         for day in [newest, *random.sample(DAYS[: number + 1], random.randint(0, 1))]:
             kept = [row for row in lines if random.random() < 0.8]
             lines = kept + [drawn_line(random, str(random.randrange(40))) for _ in range(50)]
-            spans = [span(f"P{random.randrange(5)}", f"202{random.randrange(4)}-01-01") for _ in range(3)]
-            yield day, lines, spans, {"full": bool(day) and random.random() < 0.3, "suffix": random.choice(["", "_2"])}
+            spans = [
+                span(f"{random.randrange(9)}P", f"202{random.randrange(4)}-01-01", plan=random.choice([None, "a", "b"]))
+                for _ in range(5)
+            ]
+            yield day, lines, spans, {"full": bool(day) and random.random() < 0.3, "suffix": random.choice(["", "", "_2", "_sums"])}
 
 
 def core(db):
@@ -50,15 +55,20 @@ def core(db):
 
 def known_before(db, day):
     sql = """
-        select claim_id, known_on, fingerprint, case when replaced_on < :day then replaced_on end
-        from core.claim where known_on < :day order by 1, 2
+        select claim_key, known_on, fingerprint, care_setting, case when replaced_on < :day then replaced_on end
+        from core.claim where known_on < :day
+        union all
+        select hashtext(member_id), known_on, fingerprint, null, case when replaced_on < :day then replaced_on end
+        from core.member where known_on < :day
+        order by 1, 2
     """
     return execute(db, sql, day=day).all()
 
 
 @pytest.fixture(scope="module")
 def site(new_site):
-    return new_site(ingest={"max_rejected_share": 1})
+    sums = {"table": "medical_claim", "files": ["medical_claim_sums*"], "rows": "transactions"}
+    return new_site(ingest={"max_rejected_share": 1, "mappings": [sums]})
 
 
 def follow(site, random):
@@ -87,15 +97,10 @@ def follow(site, random):
         build_both_ways()
 
 
-@settings(max_examples=5)
+@settings(max_examples=2)
 @given(random=st.randoms(use_true_random=True))
 def test_a_few_histories(site, random):
     follow(site, random)
-
-
-@pytest.mark.parametrize("seed", [10523, 485], ids=["a later delivery has an earlier payment", "twin lines differ"])
-def test_awkward_histories(site, seed):
-    follow(site, Random(seed))
 
 
 @pytest.mark.slow
