@@ -15,8 +15,8 @@ set
 where flag.source = :source and flag.flagged_on = :as_of;
 
 -- Notes a date's flags. The earliest date wins, so a backfill gives the same answer as nights run in order.
-insert into scores.first_flag as flag (source, claim_id, claim_version, flagged_on)
-select edition.source, claim.claim_id, claim.claim_version, edition.as_of
+insert into scores.first_flag as flag (source, claim_id, claim_version, member_id, flagged_on)
+select distinct edition.source, claim.claim_id, claim.claim_version, claim.member_id, edition.as_of
 from scores.published as edition
 inner join scores.claim as claim
     on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)

@@ -1,76 +1,41 @@
 -- One row for each live claim.
-create or replace view reporting.claim_anomaly as
+select scores.create_worklist('claim_anomaly', 'scores.claim', $$
 select
     edition.source,
-    claim.claim_id,
-    claim.member_id,
-    claim.provider_id,
+    risk.claim_id,
+    risk.member_id,
+    risk.provider_id,
     edition.as_of,
     edition.model_id,
-    claim.score,
+    risk.score,
     place.rank,
-    claim.is_flagged,
-    claim.reasons,
-    claim.claim_type,
-    claim.service_date,
-    claim.paid_amount,
-    claim.expected_amount,
-    claim.excess_amount,
+    risk.is_flagged,
+    risk.reasons,
+    risk.claim_type,
+    risk.service_date,
+    risk.paid_amount,
+    risk.expected_amount,
+    risk.excess_amount,
     (
         select min(flag.flagged_on) from scores.first_flag as flag
-        where claim.is_flagged and (flag.source, flag.claim_id) = (edition.source, claim.claim_id)
+        where
+            risk.is_flagged and (flag.source, flag.claim_id) = (edition.source, risk.claim_id)
+            and coalesce(flag.member_id = risk.member_id, true)
     ) as first_flagged_on,
-    scores.percentile(claim.score) as percentile,
-    claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
-    claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
-    claim.knn_density_percentile, claim.lof_percentile, claim.ensemble_percentile,
-    claim.claim_version,
-    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
-from scores.current as edition
-inner join scores.current_rank as place on edition.series_id = place.series_id
-inner join scores.claim as claim on place.series_id = claim.series_id and place.slot = claim.slot
+    scores.percentile(risk.score) as percentile,
+    risk.payment_percentile, risk.stay_percentile, risk.units_percentile, risk.coding_percentile,
+    risk.expectation_percentile, risk.pca_mahalanobis_percentile, risk.knn_distance_percentile,
+    risk.knn_density_percentile, risk.lof_percentile, risk.ensemble_percentile,
+    risk.claim_version,
+    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note,
+    risk.care_setting,
+    risk.claim_key
+from {rows}
 left join scores.decision as decision
     on
         (decision.source, decision.subject, decision.subject_id, decision.claim_version)
-        = (edition.source, 'claim', claim.claim_id, claim.claim_version);
-
--- The same for every published date.
-create or replace view reporting.claim_anomaly_history as
-select
-    edition.source,
-    claim.claim_id,
-    claim.member_id,
-    claim.provider_id,
-    edition.as_of,
-    edition.model_id,
-    claim.score,
-    place.ranks[claim.slot % 256 + 1] as rank,
-    claim.is_flagged,
-    claim.reasons,
-    claim.claim_type,
-    claim.service_date,
-    claim.paid_amount,
-    claim.expected_amount,
-    claim.excess_amount,
-    (
-        select min(flag.flagged_on) from scores.first_flag as flag
-        where claim.is_flagged and (flag.source, flag.claim_id) = (edition.source, claim.claim_id)
-    ) as first_flagged_on,
-    scores.percentile(claim.score) as percentile,
-    claim.payment_percentile, claim.stay_percentile, claim.units_percentile, claim.coding_percentile,
-    claim.expectation_percentile, claim.pca_mahalanobis_percentile, claim.knn_distance_percentile,
-    claim.knn_density_percentile, claim.lof_percentile, claim.ensemble_percentile,
-    claim.claim_version,
-    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
-from scores.published as edition
-inner join scores.claim as claim
-    on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
-inner join scores.rank_block as place on edition.edition_id = place.edition_id and claim.slot / 256 = place.block
-left join scores.decision as decision
-    on
-        (decision.source, decision.subject, decision.subject_id, decision.claim_version)
-        = (edition.source, 'claim', claim.claim_id, claim.claim_version)
-where not edition.is_superseded;
+        = (edition.source, 'claim', risk.claim_id, risk.claim_version)
+$$);
 
 -- One row for each undecided flag that was first raised, on this version of its claim, in the last seven days.
 create or replace view reporting.claim_new_flag as
@@ -93,17 +58,17 @@ select scores.describe(
     'provider_id', 'The facility or biller; empty in cms_bsa.',
     'as_of', 'The date of the run.',
     'model_id', 'The model that gave the score; see reporting.model.',
-    'score', 'How much the claim stands out in its type: 2 is one claim in 100, 3 one in 1,000.',
+    'score', 'How much the claim stands out in its setting: 2 is one claim in 100, 3 one in 1,000.',
     'rank', '1 is the highest score in the source. Ties go by claim id.',
-    'is_flagged', 'Above the flag percentile for its type, or a duplicate, or a service after death.',
+    'is_flagged', 'Above the flag percentile for its setting, or a duplicate, or a service after death.',
     'reasons', 'What stands out and which rules it breaks, separated by semicolons.',
-    'claim_type', 'Inpatient, outpatient or professional.',
+    'claim_type', 'Inpatient for a hospital admission, outpatient for any other facility''s bill, or professional.',
     'service_date', 'The first day of service, if the claim has one.',
     'paid_amount', 'What was paid, in dollars.',
     'expected_amount', 'The usual payment for such a claim; under the baseline, the median payment.',
     'excess_amount', 'Dollars at stake: paid above expected, or all of a duplicate or a claim after death.',
     'first_flagged_on', 'The first published date on which the claim was flagged; empty if it is not now.',
-    'percentile', 'The score as a percentile of the training claims of its type.',
+    'percentile', 'The score as a percentile of the training claims of its setting.',
     'payment_percentile', 'The percentile of how far the payment exceeds the expected one.',
     'stay_percentile', 'The percentile of how far an inpatient stay exceeds the expected one.',
     'units_percentile', 'The percentile of how far the units exceed the expected ones.',
@@ -114,7 +79,9 @@ select scores.describe(
     'knn_density_percentile', 'The percentile of the mean distance to k neighbours, if that detector ran.',
     'lof_percentile', 'The percentile of the local outlier factor, if that detector ran.',
     'ensemble_percentile', 'The percentile of the outlier ensemble, if that detector ran.',
-    'claim_version', 'A number that changes whenever the claim''s content does.'
+    'claim_version', 'A number that changes whenever the claim''s payment, dates or codes do.',
+    'care_setting', 'Where the care was given, as in reporting.claim. A claim is judged among those of its setting.',
+    'claim_key', 'Identifies the claim within its source.'
 );
 select scores.describe_decisions('reporting.claim_anomaly');
 select scores.describe_like('reporting.claim_anomaly_history', 'reporting.claim_anomaly');

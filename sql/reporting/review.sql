@@ -1,6 +1,7 @@
 -- One row for each decision ever recorded.
 create or replace view reporting.review as
-select review_id, source, subject, subject_id, decision, decided_by, decided_at, note, as_of, is_superseded
+select review_id, source, subject, subject_id, decision, decided_by, decided_at, note, as_of, is_superseded,
+    nullif(member_id, '') as member_id
 from scores.review;
 
 select scores.describe(
@@ -14,7 +15,8 @@ select scores.describe(
     'decided_at', 'When it was recorded.',
     'note', 'The note that came with it.',
     'as_of', 'The source''s newest published date at the time.',
-    'is_superseded', 'Whether a later decision on the same subject, or version of a claim, replaced it.'
+    'is_superseded', 'Whether a later decision on the same subject, or version of a claim, replaced it.',
+    'member_id', 'The member of a stay.'
 );
 
 -- One row for each rule and kind of reason among reviewed flags, as they stood when they were reviewed.

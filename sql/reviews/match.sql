@@ -1,26 +1,26 @@
--- One row for each entry and each source that knows its subject, or one with no source. A claim must be live;
+-- One row for each entry and each subject that has its id, or one with no source. A claim must be live;
 -- the others may have left their worklist since it was exported.
 with known as (
     select
         edition.source, 'claim' as subject, claim.claim_id as subject_id, claim.claim_version,
-        claim.is_flagged as was_flagged, claim.reasons
+        claim.is_flagged as was_flagged, claim.reasons, claim.member_id, claim.claim_key
     from scores.current as edition
     inner join scores.claim as claim
         on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
     where claim.claim_id = any(:claims)
     union all
-    select distinct series.source, listed.subject, listed.subject_id, 0, false, null
+    select distinct series.source, listed.subject, listed.subject_id, 0, false, null, listed.member_id, cast(null as bigint)
     from (
-        select series_id, 'provider' as subject, provider_id as subject_id from scores.provider
+        select series_id, 'provider' as subject, provider_id as subject_id, null as member_id from scores.provider
         where provider_id = any(:providers)
         union all
-        select series_id, 'member', member_id from scores.member
+        select series_id, 'member', member_id, null from scores.member
         where member_id = any(:members)
         union all
-        select series_id, 'member', member_id from scores.readmission
+        select series_id, 'member', member_id, null from scores.readmission
         where member_id = any(:members)
         union all
-        select series_id, 'stay', stay_id from scores.readmission
+        select series_id, 'stay', stay_id, member_id from scores.readmission
         where stay_id = any(:stays)
     ) as listed
     inner join scores.series as series on listed.series_id = series.series_id
@@ -50,6 +50,8 @@ select
     known.claim_version,
     known.was_flagged,
     known.reasons,
+    known.member_id,
+    known.claim_key,
     held.decided_by as held_by,
     told_before.number is not null as is_told_before,
     scores.review_key(entry.subject_id, coalesce(known.claim_version, 0), entry.decision, entry.note) as review_key
@@ -63,4 +65,5 @@ left join scores.decision as held
     on
         (known.source, known.subject, known.subject_id, known.claim_version)
         = (held.source, held.subject, held.subject_id, held.claim_version)
-order by entry.number, known.source;
+        and held.member_id in ('', known.member_id)
+order by entry.number, known.source, known.member_id;

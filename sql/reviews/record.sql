@@ -3,7 +3,7 @@
 with subject as (
     select * from scores.review
     where
-        (source, subject, subject_id, claim_version) = (:source, :subject, :subject_id, :claim_version)
+        (source, subject, subject_id, claim_version, member_id) = (:source, :subject, :subject_id, :claim_version, :member_id)
         and not is_superseded
 ),
 
@@ -22,10 +22,11 @@ superseded as (
 )
 
 insert into scores.review (
-    source, subject, subject_id, claim_version, decision, decided_by, note, as_of, was_flagged, rules, reasons
+    source, subject, subject_id, claim_version, member_id, decision, decided_by, note, as_of, was_flagged, rules,
+    reasons
 )
 select
-    :source, :subject, :subject_id, :claim_version, :decision, :decided_by, :note,
+    :source, :subject, :subject_id, :claim_version, :member_id, :decision, :decided_by, :note,
     (select max(publication.as_of) from scores.publication as publication where publication.source = :source),
     :was_flagged, cast(:rules as text[]), cast(:reasons as text[])
 from news

@@ -11,6 +11,7 @@ select
     note,
     rules,
     reasons,
-    was_flagged
+    was_flagged,
+    member_id
 from scores.review
 where not is_superseded and decision != 'reopened';

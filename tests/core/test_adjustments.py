@@ -143,7 +143,12 @@ STORIES = {
     "the amount on one line": (two_lines("A", second=None), [], [], [{"A": 100}] * 3),
     "a line added alone": (two_lines("A"), [line("A", paid=300, number=3)], [], [{"A": 120}, {"A": 420}, {"A": 420}]),
     "a line changed alone": (two_lines("A"), [line("A", paid=25, number=2)], [], [{"A": 120}, {"A": 125}, {"A": 125}]),
-    "a line alone as a replacement": (two_lines("A"), [replacement("A", number=2)], [], [{"A": 120}, {"A": 100}, {"A": 100}]),
+    "a line alone as a replacement": (
+        two_lines("A"),
+        [replacement("A", number=2)],
+        [],
+        [{"A": 120}, {"A": 100}, {"A": 100}],
+    ),
     "the first line reversed, and repaid a month later": (
         two_lines("A"),
         [line("A", paid=-100)],
@@ -177,7 +182,12 @@ STORIES = {
         [],
         [{"A": 100}] * 3,
     ),
-    "a reversal that finds no payment": ([line("A")], [line("R", paid=-55)], [], [{"A": 100}, *[{"A": 100, "R": -55}] * 2]),
+    "a reversal that finds no payment": (
+        [line("A")],
+        [line("R", paid=-55)],
+        [],
+        [{"A": 100}, *[{"A": 100, "R": -55}] * 2],
+    ),
     "a reversal and a new payment under one new id": (
         [line("A")],
         [replacement("B", "A", paid=-100), replacement("B", "A", paid=80, number=2)],
@@ -202,7 +212,12 @@ STORIES = {
         [],
         [{"A": 100}, {"B": 80}, {"B": 80}],
     ),
-    "the same under its own id": ([line("A", "other")], [replacement("A", paid=80)], [], [{"A": 100}, *[{"A": 80}] * 2]),
+    "the same under its own id": (
+        [line("A", "other")],
+        [replacement("A", paid=80)],
+        [],
+        [{"A": 100}, *[{"A": 80}] * 2],
+    ),
     "corrections that name no claim": (
         [replacement("B", "999999999")],
         [replacement("C", "999999999", paid=80)],
@@ -240,7 +255,12 @@ STORIES = {
         [{"A": 100}, {"A": 142}, {"A": 150}],
     ),
     "a denied line": ([line("A"), line("A", paid=20, number=2, claim_status="denied")], [], [], [{"A": 100}] * 3),
-    "a payer named only later": ([line("A")], [line("A", paid=80, data_source="x")], [], [{"A": 100}, *[{"A": 80}] * 2]),
+    "a payer named only later": (
+        [line("A")],
+        [line("A", paid=80, data_source="x")],
+        [],
+        [{"A": 100}, *[{"A": 80}] * 2],
+    ),
 }
 
 
@@ -412,7 +432,11 @@ def test_each_line_is_kept_as_versions(site):
         from core.claim_line order by known_on, line_number
     """
     first = ("2024-01-11", "99213", "25", 1, "3", 100, 125, 300)
-    assert site.rows(sql) == [(MAR, *first), (None, *first), (None, "2024-01-10", "36415", None, 2, None, 20, None, None)]
+    assert site.rows(sql) == [
+        (MAR, *first),
+        (None, *first),
+        (None, "2024-01-10", "36415", None, 2, None, 20, None, None),
+    ]
 
 
 def test_a_drg_has_one_spelling_and_apr_never_passes_for_ms(site):

@@ -33,7 +33,10 @@ class Claim:
     def rows(self, day, amounts, claim_id=None, **columns):
         make = partial(admission, end=self.start + timedelta(self.nights)) if self.nights else line
         own = {"member": self.member, "start": self.start, "paid_date": day} | columns
-        return [make(claim_id or self.claim_id, paid=paid, number=n, hcpcs_code=SERVICES[n], **own) for n, paid in amounts.items()]
+        return [
+            make(claim_id or self.claim_id, paid=paid, number=n, hcpcs_code=SERVICES[n], **own)
+            for n, paid in amounts.items()
+        ]
 
     def changes(self):
         """Each payment's number and day, with the lines before and after it."""
@@ -50,10 +53,20 @@ def true_claims(random):
         payments = []
         for _ in range(random.choice([1, 1, 2, 3, 4])):
             numbers = random.sample(sorted(SERVICES), random.randint(1, 3))
-            amounts = amounts | {n: random.randrange(100, 300) for n in {*numbers, *amounts} if n in numbers} | ({} if 1 in amounts else {1: 250})
+            amounts = (
+                amounts
+                | {n: random.randrange(100, 300) for n in {*numbers, *amounts} if n in numbers}
+                | ({} if 1 in amounts else {1: 250})
+            )
             payments.append((day, dict(sorted(amounts.items()))))
             day += timedelta(random.randint(1, 25))
-        yield Claim(f"C{number}", MEMBERS[number % len(MEMBERS)], start, nights, payments + [(day, {})] * (random.random() < 0.15))
+        yield Claim(
+            f"C{number}",
+            MEMBERS[number % len(MEMBERS)],
+            start,
+            nights,
+            payments + [(day, {})] * (random.random() < 0.15),
+        )
 
 
 def negated(amounts):
@@ -90,7 +103,9 @@ def reversed_under_new_ids(claim, number, day, before, after):
 
 
 def differences(claim, number, day, before, after):
-    return claim.rows(day, {n: after.get(n, 0) - before.get(n, 0) for n in before | after if after.get(n) != before.get(n)})
+    return claim.rows(
+        day, {n: after.get(n, 0) - before.get(n, 0) for n in before | after if after.get(n) != before.get(n)}
+    )
 
 
 def totals_on_each_line(claim, number, day, before, after):
@@ -100,7 +115,13 @@ def totals_on_each_line(claim, number, day, before, after):
 
 def as_news(write):
     def rows(claims, after, until):
-        return [row for claim in claims for change in claim.changes() if after < change[1] <= until for row in write(claim, *change)]
+        return [
+            row
+            for claim in claims
+            for change in claim.changes()
+            if after < change[1] <= until
+            for row in write(claim, *change)
+        ]
 
     return rows
 
@@ -117,7 +138,9 @@ def month_end(day):
 
 
 def changed_spans(members, after, until):
-    changed = ((name, start, end) for name, (start, end) in members.items() if after < start <= until or after < end <= until)
+    changed = (
+        (name, start, end) for name, (start, end) in members.items() if after < start <= until or after < end <= until
+    )
     return [span(name, start, end if end <= until else None) for name, start, end in changed]
 
 

@@ -44,7 +44,12 @@ def steps(random):
                 span(f"{random.randrange(9)}P", f"202{random.randrange(4)}-01-01", plan=random.choice([None, "a", "b"]))
                 for _ in range(5)
             ]
-            yield day, lines, spans, {"full": bool(day) and random.random() < 0.3, "suffix": random.choice(["", "", "_2", "_sums"])}
+            yield (
+                day,
+                lines,
+                spans,
+                {"full": bool(day) and random.random() < 0.3, "suffix": random.choice(["", "", "_2", "_sums"])},
+            )
 
 
 def core(db):

@@ -14,7 +14,11 @@ def bare(member, start, end=None):
 
 # For each member: their rows in February and in March, and their enrolment after both.
 STORIES = {
-    "gaps": ([("2024-01-01", "2024-01-10"), ("2024-01-20", "2024-01-31")], [], "[2024-01-01,2024-01-11),[2024-01-20,2024-02-01)"),
+    "gaps": (
+        [("2024-01-01", "2024-01-10"), ("2024-01-20", "2024-01-31")],
+        [],
+        "[2024-01-01,2024-01-11),[2024-01-20,2024-02-01)",
+    ),
     "open": ([("2024-01-01", "9999-12-31")], [("2024-01-01", None)], "[2024-01-01,)"),
     "one month": ([("2021-01-01", None)], [("2024-02-01", "2024-02-29")], "[2021-01-01,2024-03-01)"),
     "ended": ([("2021-01-01", None)], [("2021-01-01", "2023-06-30")], "[2021-01-01,2023-07-01)"),
@@ -45,7 +49,9 @@ def test_a_roster_speaks_for_its_own_period_and_plan(stories, name):
 @pytest.fixture(scope="module")
 def plan(new_site):
     """Three years of spans; then a full roster of February, with ids and dates only, while claims run into March."""
-    site = new_site(ingest={"mappings": [{"table": "eligibility", "files": [f"{FEB}/*"], "pass_through": ["practice"]}]})
+    site = new_site(
+        ingest={"mappings": [{"table": "eligibility", "files": [f"{FEB}/*"], "pass_through": ["practice"]}]}
+    )
     names = ["stays", "leaves", "expired", "died in hospice", "flagged", "in hospice", "discharged alive"]
     spans = [span(name, "2021-01-01", plan="gold", practice="North") for name in names]
     spans[4] |= {"death_flag": 1, "enrollment_end_date": "2024-01-15"}

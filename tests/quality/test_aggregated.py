@@ -33,17 +33,32 @@ def loaded(new_site):
 DECEMBER = [row for row in CLAIMS if row["claim_start_date"] >= "2023-12"]
 LOSSES = {
     "a cut resend": ({"lines": CLAIMS[:22], "full": True}, "claims in its range from 89 to 22"),
-    "a month with one stray claim": ({"lines": [*DECEMBER, CLAIMS[0]], "full": True}, "claims in its range from 99 to 9"),
+    "a month with one stray claim": (
+        {"lines": [*DECEMBER, CLAIMS[0]], "full": True},
+        "claims in its range from 99 to 9",
+    ),
     "a cut resend with as many new claims": (
-        {"lines": [*CLAIMS[:80], *(row | {"claim_id": f"N{n}", "paid_amount": 7} for n, row in enumerate(CLAIMS[80:]))], "full": True},
+        {
+            "lines": [
+                *CLAIMS[:80],
+                *(row | {"claim_id": f"N{n}", "paid_amount": 7} for n, row in enumerate(CLAIMS[80:])),
+            ],
+            "full": True,
+        },
         "claims in its range from 100 to 80",
     ),
-    "voids": ({"lines": [row | {"claim_frequency_code": 8} for row in CLAIMS[:60]]}, "claims in its range from 96 to 36"),
+    "voids": (
+        {"lines": [row | {"claim_frequency_code": 8} for row in CLAIMS[:60]]},
+        "claims in its range from 96 to 36",
+    ),
     "amounts in cents": ({"lines": [row | {"paid_amount": row["paid_amount"] * 100} for row in CLAIMS]}, "dollars"),
     "claims without their zeros": ({"lines": without_zeros(CLAIMS)}, "claims in its range from 100 to 200"),
     "members without their zeros": ({"spans": without_zeros(SPANS)}, "members in its range from 50 to 100"),
     "a short full roster": ({"spans": SPANS[:40], "full": True}, "members in its range from 50 to 40"),
-    "a roster that ends everyone": ({"spans": [row | {"enrollment_end_date": "2023-06-30"} for row in SPANS[:49]] + SPANS[49:]}, "member-months"),
+    "a roster that ends everyone": (
+        {"spans": [row | {"enrollment_end_date": "2023-06-30"} for row in SPANS[:49]] + SPANS[49:]},
+        "member-months",
+    ),
 }
 
 
@@ -130,7 +145,12 @@ REPLACED = [line(name, paid=paid, claim_frequency_code=code) for name in "ABC" f
 TOTALS, SUMS = {"claim_amounts": ["institutional"]}, {"rows": "transactions"}
 # The rows; a mapping that they contradict, and what its block says; and the dollars under each mapping that fits.
 CONVENTIONS = {
-    "a total on every line": (bill([900] * 3), {}, 'claim_amounts = ["institutional"]', [(TOTALS, 900), ({"claim_amounts": []}, 2700)]),
+    "a total on every line": (
+        bill([900] * 3),
+        {},
+        'claim_amounts = ["institutional"]',
+        [(TOTALS, 900), ({"claim_amounts": []}, 2700)],
+    ),
     "lines with their own amounts": (bill([700, 200, 200]), TOTALS, "claim_amounts", [({}, 1100)]),
     "a top-up": (TOP_UP, {}, 'rows = "transactions"', [(SUMS, 120), ({"rows": "claims"}, 20)]),
     "whole replacements": (REPLACED, SUMS, 'rows = "claims"', [({}, 270)]),
@@ -154,4 +174,7 @@ def test_files_that_contradict_a_convention_block_until_the_setting_fits(site, n
     for mapping, dollars in fitting:
         site.overrides["ingest"] = {"mappings": [{"table": "medical_claim"} | mapping]}
         aggregate(site)
-        assert site.rows("select sum(paid_amount) from core.claim union all select sum(paid_amount) from core.claim_line") == [(dollars,)] * 2
+        assert (
+            site.rows("select sum(paid_amount) from core.claim union all select sum(paid_amount) from core.claim_line")
+            == [(dollars,)] * 2
+        )

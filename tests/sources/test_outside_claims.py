@@ -45,7 +45,9 @@ def test_the_tuva_demo_is_blocked_until_its_totals_count_once(site, data):
         by_kind = f"select sum(paid_amount) * 100 from reporting.{view} group by care_setting not in ('professional', 'equipment') order by 1"
         assert site.rows(by_kind) == [(each,) for each in cents]
     fills = read(data / "tuva_demo", "pharmacy_claim")
-    assert site.rows("select count(*), sum(paid_amount) * 100 from reporting.fill") == [(len(fills), fills["cents"].sum())]
+    assert site.rows("select count(*), sum(paid_amount) * 100 from reporting.fill") == [
+        (len(fills), fills["cents"].sum())
+    ]
     sql = "select principal_diagnosis_description, drg_description from reporting.claim where drg = '065'"
     [(diagnosis, drg)] = site.rows(sql)
     assert "infarction" in diagnosis.lower() and "infarction" in drg.lower()
@@ -61,7 +63,9 @@ def test_each_line_of_synpuf_is_kept(site, data):
         where claim_type = 'professional' and line_number = 2 and service is not null order by line.claim_id
     """
     assert site.rows(sql) == list(zip(second["HCPCS_CD_2"], second["LINE_NCH_PMT_AMT_2"].astype(float), strict=True))
-    assert site.value("select sum(paid_amount) from core.claim_line") == site.value("select sum(paid_amount) from core.claim")
+    assert site.value("select sum(paid_amount) from core.claim_line") == site.value(
+        "select sum(paid_amount) from core.claim"
+    )
 
 
 def test_the_worked_cases_beside_the_data(new_site, data):
@@ -69,7 +73,9 @@ def test_the_worked_cases_beside_the_data(new_site, data):
     cases = sorted(data.parent.glob("cases/*/case.json")) or pytest.skip("there are no worked cases")
     for path in cases:
         case, settings = json.loads(path.read_text()), path.with_name("claimwatch.toml")
-        site = new_site(inbox=str(path.with_name("inbox")), **tomllib.loads(settings.read_text()) if settings.exists() else {})
+        site = new_site(
+            inbox=str(path.with_name("inbox")), **tomllib.loads(settings.read_text()) if settings.exists() else {}
+        )
         site.run(next(path.with_name("inbox").iterdir()).name, case.get("as_of", TODAY))
         found = [list(row.values()) for (row,) in site.rows(f"select to_json(found) from ({case['query']}) as found")]
         assert found == case["expected"], path.parent.name

@@ -26,6 +26,9 @@ def review(
         Path | None, typer.Option(exists=True, dir_okay=False, help="An export with decisions filled in.")
     ] = None,
     source: Annotated[str | None, typer.Option(metavar="NAME", help="Needed if two sources share an id.")] = None,
+    of_member: Annotated[
+        str | None, typer.Option(metavar="ID", help="Needed if two members share a claim's or a stay's id.")
+    ] = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why, or what was done.")] = None,
     who: Annotated[
         str | None, typer.Option("--who", "--by", metavar="NAME", help="Who decided [default: your login].")
@@ -42,7 +45,7 @@ def review(
     settings = load_settings()
     source = source and declared(source, settings).name
     named = {"claim": claim, "member": member, "stay": stay, "provider": provider}
-    given = partial(Entry, source=source, note=(note or "").strip() or None, is_made_now=True)
+    given = partial(Entry, source=source, note=(note or "").strip() or None, member_id=of_member, is_made_now=True)
     entries = [
         given(f"--{kind}" + f" number {n}" * (len(ids) > 1), kind, id_.strip(), decision.lower())
         for kind, ids in named.items()

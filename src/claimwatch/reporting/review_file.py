@@ -59,6 +59,7 @@ def _entries(sheet: str, header: list[str], subject: str, rows: Iterator[tuple[i
             text["decision_note"],
             text["decided_by"],
             text["review_key"] and text["review_key"].lower(),
+            text["member_id"],
         )
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from sqlalchemy import Connection, Row
@@ -17,6 +17,15 @@ from claimwatch.warehouse.statements import execute
 DECISIONS = ("confirmed", "dismissed", "contacted", "reopened")
 SUBJECTS = ("claim", "stay", "member", "provider")
 FAULTS_SHOWN = 10
+
+
+class Subject(NamedTuple):
+    source: str
+    kind: str
+    id: str
+    claim_version: int = 0
+    member_id: str = ""
+    """Of a stay."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,8 @@ class Entry:
     decided_by: str | None = None
     review_key: str | None = None
     """From an export: see sql/reviews/export.sql."""
+    member_id: str | None = None
+    """Tells apart claims or stays that share an id."""
     is_made_now: bool = False
     """As on the command line. A file may be old, so a contact in one is not taken for another contact."""
 
@@ -41,7 +52,7 @@ def record(db: Connection, entries: Sequence[Entry], by: str) -> Counter[str]:
     """Record all of the entries or none. Counts them as recorded, unchanged, or outdated by a change of claim."""
     counts: Counter[str] = Counter()
     faults: list[str] = []
-    wanted: dict[tuple[str, str, str], tuple[Entry, Row[Any]]] = {}
+    wanted: dict[Subject, tuple[Entry, Row[Any]]] = {}
     with locked(db, "reviews"):
         for entry, matches in _matched(db, entries):
             match = matches[0]
@@ -51,7 +62,9 @@ def record(db: Connection, entries: Sequence[Entry], by: str) -> Counter[str]:
             elif fault := standing or _fault(entry, matches):
                 faults.append(f"{entry.place}: {fault}.")
             else:
-                earlier, _ = wanted.setdefault((match.source, entry.subject, entry.subject_id), (entry, match))
+                member_id = match.member_id if entry.subject == "stay" else ""
+                subject = Subject(match.source, entry.subject, entry.subject_id, match.claim_version, member_id)
+                earlier, _ = wanted.setdefault(subject, (entry, match))
                 if (earlier.decision, earlier.note) != (entry.decision, entry.note):
                     faults.append(f"{entry.place}: {earlier.place} says otherwise of the same {entry.subject}.")
         if faults:
@@ -81,7 +94,14 @@ def _matched(db: Connection, entries: Sequence[Entry]) -> Iterator[tuple[Entry, 
     copy.write(db, "entry", pa.table({"number": range(len(entries)), **columns}))
     ids = {f"{kind}s": [entry.subject_id for entry in entries if entry.subject == kind] for kind in SUBJECTS}
     for number, matches in groupby(execute(db, "reviews/match.sql", **ids).all(), lambda row: row.number):
-        yield entries[number], list(matches)
+        yield entries[number], _narrowed(entries[number], list(matches))
+
+
+def _narrowed(entry: Entry, matches: list[Row[Any]]) -> list[Row[Any]]:
+    """Of several claims or stays with one id, the member's, and of those the version that was exported."""
+    matches = [match for match in matches if match.member_id == entry.member_id] or matches
+    version = (entry.review_key or "").split("-")[1:2]
+    return [match for match in matches if match.review_key.split("-")[1:2] == version] or matches
 
 
 def _standing(entry: Entry, match: Row[Any]) -> str | None:
@@ -101,16 +121,18 @@ def _fault(entry: Entry, matches: list[Row[Any]]) -> str | None:
         return f"the decision must be one of {', '.join(DECISIONS)}"
     if not matches[0].source:
         return f"no worklist{' of that source' if entry.source else ''} has this {entry.subject}"
-    if len(matches) > 1:
-        return f"{' and '.join(match.source for match in matches)} each have this {entry.subject}; give its source"
+    if len(sources := sorted({match.source for match in matches})) > 1:
+        return f"{' and '.join(sources)} each have this {entry.subject}; give its source"
+    if len({(match.member_id, match.claim_version) for match in matches}) > 1:
+        return f"more than one {entry.subject} has this id; give its member with --of-member, or decide in an export"
     return None
 
 
-def _store(db: Connection, wanted: dict[tuple[str, str, str], tuple[Entry, Row[Any]]], by: str) -> Iterator[str]:
-    rules = _by_subject(db, "claim", "select source, claim_id, rule from reporting.claim_rule_hit", wanted)
+def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], by: str) -> Iterator[str]:
+    rules = _by_subject(db, "claim", "select source, claim_id, rule, claim_key from reporting.claim_rule_hit", wanted)
     stays = _by_subject(db, "member", "select source, member_id, stay_id from reporting.readmission_risk", wanted)
-    for key, (entry, match) in wanted.items():
-        source, subject, subject_id = key
+    for subject, (entry, match) in wanted.items():
+        source, key = subject.source, subject[:3]
         values = {
             "source": source,
             "claim_version": match.claim_version,
@@ -120,21 +142,24 @@ def _store(db: Connection, wanted: dict[tuple[str, str, str], tuple[Entry, Row[A
             "note": entry.note,
             "anew": entry.is_made_now and entry.decision == "contacted",
             "was_flagged": match.was_flagged,
-            "rules": rules[key],
+            "rules": [hit.rule for hit in rules[key] if hit.claim_key == match.claim_key],
             "reasons": reason_kinds(match.reasons),
         }
         # A decision on a member covers the discharges that they have on the list now, and no later one.
-        own_stays = [("stay", stay) for stay in stays[key] if (source, "stay", stay) not in wanted]
+        listed = (Subject(source, "stay", row.stay_id, member_id=subject.id) for row in stays[key])
         added = [
-            execute(db, "reviews/record.sql", subject=kind, subject_id=id_, **values).rowcount
-            for kind, id_ in [(subject, subject_id), *own_stays]
+            execute(
+                db, "reviews/record.sql", subject=each.kind, subject_id=each.id, member_id=each.member_id, **values
+            ).rowcount
+            for each in [subject, *(stay for stay in listed if stay not in wanted)]
         ]
         yield "recorded" if any(added) else "unchanged"
 
 
-def _by_subject(db: Connection, subject: str, query: str, wanted: dict) -> defaultdict[tuple, list[str]]:
-    ids = [subject_id for _, kind, subject_id in wanted if kind == subject]
+def _by_subject(db: Connection, kind: str, query: str, wanted: dict) -> defaultdict[tuple, list[Row[Any]]]:
+    """The rows of a query that starts with a source and an id, for the wanted subjects of a kind."""
+    ids = [subject.id for subject in wanted if subject.kind == kind]
     found = defaultdict(list)
-    for source, subject_id, value in execute(db, f"{query} where {subject}_id = any(:ids) order by 3", ids=ids):
-        found[source, subject, subject_id].append(value)
+    for row in execute(db, f"{query} where {kind}_id = any(:ids) order by 3", ids=ids):
+        found[row[0], kind, row[1]].append(row)
     return found

@@ -8,15 +8,10 @@ import pandas as pd
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS, STAYS
 from claimwatch.scorers.claim_anomaly.model import BASELINE, NO_PEERS, REFERENCES
 from claimwatch.scorers.claim_anomaly.names import Dictionary, name
+from claimwatch.scorers.claim_anomaly.rules import rule_reasons
 from claimwatch.scorers.claim_anomaly.tokens import NO_PROCEDURE
 
 ORDINARY = "Nothing stands out"
-RULES = {
-    "duplicate": "Duplicate: the same member, provider, date and codes as claim {}",
-    "after_death": "After death: the service starts after the member's death",
-    "overlapping_stay": "Overlapping stay: admitted before the discharge from another stay",
-    "not_enrolled": "Not enrolled: the member had no coverage on the date of service",
-}
 BANDS = {
     "stay_band": {1: "1 day", 2: "2 to 4 days", 3: "5 to 7 days", 4: "8 days or more"},
     "age_band": {1: "under 65", 2: "65 to 69", 3: "70 to 74", 4: "75 to 79", 5: "80 to 84", 6: "85 or over"},
@@ -36,10 +31,7 @@ def reasons(assessed: pd.DataFrame, dictionary: Dictionary) -> pd.Series:
 
 
 def _reasons(claim: Any, dictionary: Dictionary) -> list[str]:
-    broken = [text.format(claim.duplicate_of) for rule, text in RULES.items() if rule in (claim.rules or "")]
-    if claim.detector == NO_PEERS:
-        paid = f", so nothing vouches for paying {_dollars(claim.paid_amount)}" if claim.stands_out else ""
-        return [*broken, f"No peers: the model was trained on no {claim.care_setting} claim{paid}"]
+    broken = rule_reasons(claim.rules)
     if not claim.stands_out:
         return broken
     if claim.detector == BASELINE:

@@ -16,19 +16,19 @@ from claimwatch.scorers.claim_anomaly.card import card
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims, features
 from claimwatch.scorers.claim_anomaly.model import AnomalyModel
 from claimwatch.scorers.claim_anomaly.providers import against_peers
+from claimwatch.scorers.claim_anomaly.rules import rule_hits
 from claimwatch.scorers.claim_anomaly.worklist import worklist
 from claimwatch.settings import Settings
 from claimwatch.warehouse.overlap import one_ahead
-from claimwatch.warehouse.statements import avoiding
 
 CLAIMS = ScoreTable(
     "claim_anomaly",
     "scores.claim",
-    ("claim_id",),
+    ("claim_id", "claim_key"),
     is_ranked=True,
     faults={"has a score below zero or without end": "not (score >= 0 and score < 'infinity')"},
 )
-RULE_HITS = ScoreTable("claim_rule_hit", "scores.claim_rule_hit", ("claim_id", "rule"))
+RULE_HITS = ScoreTable("claim_rule_hit", "scores.claim_rule_hit", ("claim_key", "rule"))
 PROVIDERS = ScoreTable(
     "provider_anomaly",
     "scores.provider",
@@ -66,7 +66,7 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
     def scored(new: np.ndarray) -> Iterator[pd.DataFrame]:
         dictionary = live.dictionary()
         for claims in live.batches(new if len(new) < len(wanted) else None):
-            yield worklist(model.fitted, claims, dictionary).join(claims[["fingerprint", "claim_version"]])
+            yield worklist(model.fitted, claims, dictionary).join(claims[["fingerprint", "claim_version", "claim_key"]])
 
     # All reading is done by the first batch, so the next can be scored while Postgres takes this one.
     version = writer.put(CLAIMS, model.model_id, wanted, lambda new: one_ahead(scored(new)))
@@ -75,6 +75,4 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
 
 
 def put_rule_hits(snapshot: Snapshot, writer: ScoreWriter) -> ScoreVersion:
-    with avoiding(snapshot.db, "hashagg", "mergejoin"):  # it takes the few shared visits for millions
-        hits = snapshot.read("claim_anomaly/rule_hits.sql")
-    return writer.put_rows(RULE_HITS, None, hits)
+    return writer.put_rows(RULE_HITS, None, rule_hits(snapshot))

@@ -6,6 +6,7 @@ from claimwatch.scorers.claim_anomaly.expectation import CHECKS
 from claimwatch.scorers.claim_anomaly.model import REFERENCES, AnomalyModel
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.scorers.claim_anomaly.reasons import reasons
+from claimwatch.scorers.claim_anomaly.rules import nothing_is_due
 
 COLUMNS = [
     "claim_id",
@@ -19,6 +20,7 @@ COLUMNS = [
     "paid_amount",
     "expected_amount",
     "excess_amount",
+    "care_setting",
 ]
 PERCENTILES = [f"{name}_percentile" for name in (*CHECKS, "expectation", *REFERENCES)]
 LARGEST_AMOUNT = 1e11
@@ -26,15 +28,15 @@ LARGEST_AMOUNT = 1e11
 
 def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.DataFrame:
     rows = pd.concat([claims, model.assess(claims)], axis=1)
-    nothing_is_due = rows["rules"].str.contains("duplicate|after_death")
+    is_undue = nothing_is_due(rows["rules"])
     expected = (
         rows.get("expected_paid_amount", pd.Series(index=rows.index, dtype=float)).clip(upper=LARGEST_AMOUNT).round(2)
     )
     rows = rows.assign(
-        is_flagged=rows["is_outlier"] | nothing_is_due,
+        is_flagged=rows["is_outlier"] | is_undue,
         reasons=reasons(rows, dictionary),
         expected_amount=expected,
-        excess_amount=(rows["paid_amount"] - _due(rows, expected).mask(nothing_is_due, 0)).clip(lower=0).round(2),
+        excess_amount=(rows["paid_amount"] - _due(rows, expected).mask(is_undue, 0)).clip(lower=0).round(2),
     )
     return rows[[*COLUMNS, *(name for name in PERCENTILES if name in rows)]]
 

@@ -1,0 +1,52 @@
+-- Reason: Duplicate: the same member, provider, date and codes as claim {related}
+-- Nothing is due.
+-- One row for each paid claim that is like an earlier one of the same payer, member, provider, clinician, date, codes
+-- and modifiers. Revenue codes count where there is no DRG or service; with no code at all, the amount must match.
+-- Late charges and the interim bills of one stay are no duplicates.
+with claim as not materialized (
+    select
+        *,
+        hashtextextended(member_id, hashtextextended(coalesce(provider_id, ''), from_date - date '0001-01-01')) as visit
+    from core.claims(:source, :as_of)
+    where member_id is not null and from_date is not null and paid_amount > 0 and not is_late_charge
+),
+
+-- Few claims share a visit, so only those few have their codes put in order.
+shared_visit as (
+    select visit from claim
+    group by visit
+    having count(*) > 1
+),
+
+candidate as (
+    select
+        claim_key, claim_id, member_id, data_source, provider_id, from_date, claim_type, drg, principal_diagnosis,
+        case when claim_type = 'professional' then clinician_id end as clinician_id,
+        case when discharged_to = 'still in hospital' then to_date end as interim_until,
+        case when coalesce(drg, diagnoses, principal_diagnosis, procedures, services) is null then paid_amount end
+            as uncoded_amount,
+        array(
+            select code
+            from string_to_table(concat_ws(
+                ' ', diagnoses, procedures, modifiers, coalesce(services, case when drg is null then revenue_centers end)
+            ), ' ') as code
+            order by code
+        ) as codes
+    from claim
+    inner join shared_visit on claim.visit = shared_visit.visit
+),
+
+twin as (
+    select candidate.claim_key, candidate.claim_id, candidate.member_id, first_value(candidate.claim_id) over alike as original_id
+    from candidate
+    inner join core.claim_arrivals(:source, :as_of) as came on candidate.claim_key = came.claim_key
+    window alike as (
+        partition by
+            candidate.member_id, data_source, provider_id, clinician_id, from_date, claim_type, drg, principal_diagnosis,
+            codes, interim_until, uncoded_amount
+        order by came.arrival, candidate.claim_id
+    )
+)
+
+select claim_key, claim_id, member_id, original_id as related_claim_id from twin
+where claim_id != original_id;
