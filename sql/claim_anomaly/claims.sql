@@ -3,16 +3,15 @@
 -- claims share a draw, which decides their fold.
 with hit as (
     select
-        claim_id,
-        string_agg(rule, ' ' order by rule) as rules,
-        max(related_claim_id) filter (where rule = 'duplicate') as duplicate_of
+        claim_key,
+        string_agg(concat_ws(' ', rule, related_claim_id), chr(10) order by rule) as rules
     from scores.claim_rule_hit
     where series_id = :hit_series and scores.is_in(:hit_edition, added_in, removed_in)
-    group by claim_id
+    group by claim_key
 )
 
 select
-    hashtextextended(concat(member.sex, member.birth_date, hit.rules, hit.duplicate_of), claim.fingerprint)
+    hashtextextended(concat(member.sex, member.birth_date, claim.care_setting, hit.rules), claim.fingerprint # claim.claim_key)
         as fingerprint,
     claim.fingerprint as claim_version,
     hashtextextended(coalesce(claim.member_id, claim.claim_id), :seed) & 65535 as draw,
@@ -37,8 +36,8 @@ select
     claim.procedures,
     claim.services,
     claim.modifiers,
-    hit.rules,
-    hit.duplicate_of
+    claim.claim_key,
+    hit.rules
 from core.claims(:source, :as_of) as claim
 left join core.members(:source, :as_of) as member on claim.member_id = member.member_id
-left join hit on claim.claim_id = hit.claim_id;
+left join hit on claim.claim_key = hit.claim_key;

@@ -15,4 +15,4 @@ inner join setting on claim.care_setting = setting.care_setting
 where
     (hashint8extended(claim.claim_version, :seed) & 16777215) < setting.share * 16777216
     and (:since is null or claim.service_date >= :since)
-order by claim.claim_id;
+order by claim.claim_id, claim.claim_key;

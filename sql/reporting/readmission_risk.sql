@@ -45,7 +45,9 @@ left join (
     select model_id, card -> 'share_to_come' as share_to_come from models.model where scorer = 'readmission' offset 0
 ) as model on edition.model_id = model.model_id
 left join scores.decision as decision
-    on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'stay', risk.stay_id)
+    on
+        (decision.source, decision.subject, decision.subject_id, decision.member_id)
+        = (edition.source, 'stay', risk.stay_id, risk.member_id)
 $$);
 
 select scores.describe(

@@ -19,18 +19,18 @@ $$;
 -- One row for each live claim. Claims in order of `arrival` are in the order in which they were first known, in any
 -- version, so that adjusting an original does not make it the later claim.
 create or replace function core.claim_arrivals(wanted text, as_of date)
-returns table (claim_id text, member_id text, first_known_on date, arrival bigint)
+returns table (claim_key bigint, first_known_on date, arrival bigint)
 language sql stable parallel safe as $$
     select
-        live.claim_id, live.member_id, least(earlier.known_on, live.known_on),
+        live.claim_key, least(earlier.known_on, live.known_on),
         cast(least(earlier.known_on, live.known_on) - date '0001-01-01' as bigint) * 10000000
         + (least(earlier.dated_on, live.dated_on) - date '0001-01-01')
     from core.claims(wanted, as_of) as live
     left join (
-        select claim_id, member_id, min(known_on) as known_on, min(dated_on) as dated_on from core.claim
+        select claim_key, min(known_on) as known_on, min(dated_on) as dated_on from core.claim
         where source = wanted and replaced_on <= as_of
-        group by claim_id, member_id
-    ) as earlier on live.claim_id = earlier.claim_id and live.member_id is not distinct from earlier.member_id
+        group by claim_key
+    ) as earlier on live.claim_key = earlier.claim_key
 $$;
 
 -- One row for each live prescription fill.
