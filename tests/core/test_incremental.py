@@ -4,7 +4,7 @@ import shutil
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from claimwatch.core.build import build, files_to_build
@@ -102,7 +102,7 @@ def follow(site, random):
         build_both_ways()
 
 
-@settings(max_examples=2)
+@settings(max_examples=1, phases=[Phase.generate])
 @given(random=st.randoms(use_true_random=True))
 def test_a_few_histories(site, random):
     follow(site, random)

@@ -50,7 +50,7 @@ def test_a_roster_speaks_for_its_own_period_and_plan(stories, name):
 def plan(new_site):
     """Three years of spans; then a full roster of February, with ids and dates only, while claims run into March."""
     site = new_site(
-        ingest={"mappings": [{"table": "eligibility", "files": [f"{FEB}/*"], "pass_through": ["practice"]}]}
+        ingest={"mappings": [{"table": "eligibility", "files": [f"{FEB}/elig*"], "pass_through": ["practice"]}]}
     )
     names = ["stays", "leaves", "expired", "died in hospice", "flagged", "in hospice", "discharged alive"]
     spans = [span(name, "2021-01-01", plan="gold", practice="North") for name in names]

@@ -32,10 +32,10 @@ def loaded(new_site):
 
 DECEMBER = [row for row in CLAIMS if row["claim_start_date"] >= "2023-12"]
 LOSSES = {
-    "a cut resend": ({"lines": CLAIMS[:22], "full": True}, "claims in its range from 89 to 22"),
+    "a cut resend": ({"lines": CLAIMS[:22], "full": True}, "claims in its range from 93 to 22"),
     "a month with one stray claim": (
         {"lines": [*DECEMBER, CLAIMS[0]], "full": True},
-        "claims in its range from 99 to 9",
+        "claims in its range from 100 to 9",
     ),
     "a cut resend with as many new claims": (
         {
@@ -49,7 +49,7 @@ LOSSES = {
     ),
     "voids": (
         {"lines": [row | {"claim_frequency_code": 8} for row in CLAIMS[:60]]},
-        "claims in its range from 96 to 36",
+        "claims in its range from 97 to 37",
     ),
     "amounts in cents": ({"lines": [row | {"paid_amount": row["paid_amount"] * 100} for row in CLAIMS]}, "dollars"),
     "claims without their zeros": ({"lines": without_zeros(CLAIMS)}, "claims in its range from 100 to 200"),
@@ -101,7 +101,7 @@ def test_check_shows_the_block_and_accept_lets_it_through_as_it_stands(loaded, c
     deliver(site, MAR, CLAIMS[:22], full=True)
     before = site.row_versions()
     checked = site.cli("check", "inbox")
-    assert (checked.returncode, "from 89 to 22" in checked.stdout) == (1, True)
+    assert (checked.returncode, "from 93 to 22" in checked.stdout) == (1, True)
     assert site.row_versions() == before
     assert site.cli("accept", f"inbox/claims/{MAR}", "--why", "they left", "--who", "ops").returncode == 0
     assert site.rows("select delivered_on::text, who, why from reporting.acceptance") == [(MAR, "ops", "they left")]

@@ -7,8 +7,7 @@ select distinct on (claim_key, named_id)
     claim_key, claim_id, member_id, data_source, is_fill, provider_id, from_date, to_date, known_on, dated_on,
     delivered_on, action, adds_up,
     coalesce(original_claim_id, claim_id) as named_id,
-    action = 'void' or (action = 'replacement' and coalesce(amount, 0) >= 0) as is_ending,
-    bool_or(amount > 0) over (partition by claim_key, known_on) as pays
+    action = 'void' or (action = 'replacement' and coalesce(amount, 0) >= 0) as is_ending
 from identified
 where action in ('replacement', 'void') or (original_claim_id != claim_id and (amount < 0 or adds_up))
 order by claim_key asc, named_id asc, known_on asc, amount desc nulls last, dated_on asc, precedence asc, record asc;

@@ -35,7 +35,7 @@ claim as (
     select
         file_id, delivered_on, precedence, claim_id, member_id, provider_id, claim_type, from_date, to_date,
         claim_paid as paid_amount, drg, principal_diagnosis, diagnoses, procedure, services,
-        cast(null as integer) as record, cast(null as bigint) as lines_digest
+        cast(null as integer) as record, hashtextextended(cast(claim_paid as text), 0) as lines_digest
     from facility_claim
     union all
     select

@@ -16,7 +16,7 @@ select
     coalesce(file.delivered_on, own.dated_on) as known_on,
     line.claim_type = 'pharmacy' as is_fill,
     core.claim_action(line.frequency) as action,
-    hash_record_extended(row(:cells), 0) as row_digest
+    hash_record_extended(row(:cells, line.paid_amount < 0), 0) as row_digest -- a number's hash leaves out its sign
 from staged_line as line
 inner join build_file as file on line.file_id = file.file_id
 cross join lateral ( -- noqa: ST05

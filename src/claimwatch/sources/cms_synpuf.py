@@ -21,6 +21,9 @@ MEMBER = Column("member_id", Id(), "DESYNPUF_ID", required=True)
 CLAIM = Column("claim_id", Id(), "CLM_ID", required=True)
 PRINCIPAL = Column("principal_diagnosis", DIAGNOSIS, "ICD9_DGNS_CD_1")
 KNOWN_MEMBER = {"member_id": "synpuf_beneficiary"}
+FIRST_YEAR = "(select min(year) from raw.synpuf_beneficiary)"
+# A sample is the same people each year, less those who died.
+STRANGER = f"member_id not in (select member_id from raw.synpuf_beneficiary where year = {FIRST_YEAR})"
 FACILITY_CLAIM = (
     MEMBER,
     CLAIM,
@@ -55,7 +58,7 @@ BENEFICIARY = Table(
     ),
     key=("member_id",),
     required=True,
-    oddities={"death before birth": "death_date < birth_date"},
+    oddities={"death before birth": "death_date < birth_date", "not in the first year, so of another sample": STRANGER},
 )
 INPATIENT = Table(
     "synpuf_inpatient",

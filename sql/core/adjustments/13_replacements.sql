@@ -18,7 +18,8 @@ select
     ended.claim_key,
     ended.linked_on as ended_on,
     ended.dated_on,
-    ended.action = 'void' or coalesce(own.linked_on > ended.linked_on, false) as may_return
+    case when ended.action = 'void' then ended.linked_on when own.linked_on > ended.linked_on then own.linked_on end
+        as may_return_on
 from ended
 left join ender as own on ended.claim_key = own.claim_key
 where ended.claim_key is not null;
@@ -40,7 +41,7 @@ where
     and stated.delivered_on >= ending.ended_on
     and not statement.is_void
     and not (
-        ending.may_return and stated.action = 'replacement'
+        coalesce(stated.delivered_on >= ending.may_return_on, false) and stated.action = 'replacement'
         and (stated.first_on, stated.dated_on) > (ending.ended_on, ending.dated_on)
     );
 
