@@ -29,7 +29,8 @@ left join paid as own on (line.claim_key, -line.amount) = (own.claim_key, own.am
 left join paid as mirrored
     on (chain.named_key, -line.amount) = (mirrored.claim_key, mirrored.amount) and chain.known_on >= mirrored.known_on
 where
-    not chain.is_part and chain.linked_on = chain.known_on and line.action != 'void' and coalesce(line.amount, 0) <= 0
+    not chain.is_part and chain.linked_on = chain.known_on and line.known_on >= chain.linked_on
+    and line.action != 'void' and coalesce(line.amount, 0) <= 0
     and case
         when paying.claim_key is null then not chain.is_ending
         else mirrored.claim_key is not null and own.claim_key is null
