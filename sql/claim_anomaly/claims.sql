@@ -11,8 +11,9 @@ with hit as (
 )
 
 select
-    hashtextextended(concat(member.sex, member.birth_date, claim.care_setting, hit.rules), claim.fingerprint # claim.claim_key)
-        as fingerprint,
+    hashtextextended(
+        concat(claim.claim_key, member.sex, member.birth_date, claim.care_setting, hit.rules), claim.fingerprint
+    ) as fingerprint,
     claim.fingerprint as claim_version,
     hashtextextended(coalesce(claim.member_id, claim.claim_id), :seed) & 65535 as draw,
     claim.claim_id,

@@ -26,7 +26,8 @@ changed as (
     select
         delivered_on, row_kind, count(*) as lines,
         count(*) filter (where action = 'original' and paid_amount <= paid_before / 3) as small,
-        count(*) filter (where action = 'original' and paid_amount <= paid_before / 3 and is_in_same_file) as small_in_file,
+        count(*) filter (where action = 'original' and paid_amount <= paid_before / 3 and is_in_same_file)
+            as small_in_file,
         count(*) filter (where action = 'replacement' and paid_amount >= paid_before * 2 / 3) as whole
     from sent_again
     where is_new and paid_amount > 0 and paid_before > 0 and (paid_amount != paid_before or action = 'replacement')
@@ -37,7 +38,8 @@ changed as (
 select
     delivered_on, 'repeated totals' as kind, core.claim_form(claim_type) as form, repeating as observed,
     claims as rows_checked,
-    case when repeats >= case when claim_type = 'professional' then 10 else 2 end then claims * 0.3 else claims end as allowed
+    case when repeats >= case when claim_type = 'professional' then 10 else 2 end then claims * 0.3 else claims end
+        as allowed
 from priced
 where not has_claim_amounts
 union all
@@ -53,7 +55,13 @@ union all
 select delivered_on, 'whole replacements', null, whole, lines, greatest(lines / 2.0, 2) from changed
 where row_kind = 'transactions'
 union all
-select delivered_on, 'paid though denied', null, count(*) filter (where is_paid_though_denied), count(*), greatest(count(*) / 2.0, 5)
+select
+    delivered_on,
+    'paid though denied',
+    null,
+    count(*) filter (where is_paid_though_denied),
+    count(*),
+    greatest(count(*) / 2.0, 5)
 from sent
 where is_new
 group by delivered_on;

@@ -3,7 +3,8 @@ select sentence
 from (
     select distinct on (check_name) dated_on, format('%s %s (found %s).', subject, check_name, observed) as sentence
     from ledger.check_result
-    where (source, stage, severity) = (:source, 'aggregated', 'block') and not passed
+    where
+        (source, stage, severity) = (:source, 'aggregated', 'block') and not passed
         and coalesce(dated_on, date '0001-01-01') = any(cast(:days as date[]))
     order by check_name asc, dated_on asc nulls first
 ) as cause

@@ -26,12 +26,14 @@ select
     scored.reasons
 from scores.newest_claim as claim
 inner join core.claim_line as line
-    on (claim.source, claim.claim_id, claim.claim_key, claim.known_on) = (line.source, line.claim_id, line.claim_key, line.known_on)
+    on
+        (claim.source, claim.claim_id, claim.claim_key, claim.known_on)
+        = (line.source, line.claim_id, line.claim_key, line.known_on)
 left join reporting.claim_anomaly as scored
     on
         (claim.source, claim.claim_id, claim.member_id, claim.claim_key)
         = (scored.source, scored.claim_id, scored.member_id, scored.claim_key)
-        and line.paid_amount = claim.paid_amount and line.paid_amount != 0;
+        and claim.paid_amount = line.paid_amount and line.paid_amount != 0;
 
 select scores.describe(
     'reporting.claim_line', 'One row for each line of each live claim. A claim''s lines add up to its payment.',

@@ -30,10 +30,12 @@ admitted as (
 enrolled as (
     select member.source, member.member_id, member.as_of, member.plans, cast(every.month as date) as month
     from scores.newest_member as member
-    cross join lateral generate_series(
-        cast(core.month_of(lower(member.enrolment)) as timestamp), least(upper(member.enrolment), member.enrolment_date),
-        interval '1 month'
-    ) as every (month)
+    cross join
+        lateral generate_series(
+            cast(core.month_of(lower(member.enrolment)) as timestamp),
+            least(upper(member.enrolment), member.enrolment_date),
+            interval '1 month'
+        ) as every (month)
     where member.enrolment && daterange(cast(every.month as date), core.month_end(cast(every.month as date)), '[]')
 )
 

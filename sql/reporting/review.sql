@@ -1,6 +1,7 @@
 -- One row for each decision ever recorded.
 create or replace view reporting.review as
-select review_id, source, subject, subject_id, decision, decided_by, decided_at, note, as_of, is_superseded,
+select
+    review_id, source, subject, subject_id, decision, decided_by, decided_at, note, as_of, is_superseded,
     nullif(member_id, '') as member_id
 from scores.review;
 

@@ -9,7 +9,8 @@ with known as (
         on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
     where claim.claim_id = any(:claims)
     union all
-    select distinct series.source, listed.subject, listed.subject_id, 0, false, null, listed.member_id, cast(null as bigint)
+    select distinct
+        series.source, listed.subject, listed.subject_id, 0, false, null, listed.member_id, cast(null as bigint)
     from (
         select series_id, 'provider' as subject, provider_id as subject_id, null as member_id from scores.provider
         where provider_id = any(:providers)

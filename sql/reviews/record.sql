@@ -3,7 +3,8 @@
 with subject as (
     select * from scores.review
     where
-        (source, subject, subject_id, claim_version, member_id) = (:source, :subject, :subject_id, :claim_version, :member_id)
+        (source, subject, subject_id, claim_version, member_id)
+        = (:source, :subject, :subject_id, :claim_version, :member_id)
         and not is_superseded
 ),
 

@@ -27,9 +27,14 @@ candidate as (
             as uncoded_amount,
         array(
             select code
-            from string_to_table(concat_ws(
-                ' ', diagnoses, procedures, modifiers, coalesce(services, case when drg is null then revenue_centers end)
-            ), ' ') as code
+            from
+                string_to_table(concat_ws(
+                    ' ',
+                    diagnoses,
+                    procedures,
+                    modifiers,
+                    coalesce(services, case when drg is null then revenue_centers end)
+                ), ' ') as code
             order by code
         ) as codes
     from claim
@@ -37,12 +42,23 @@ candidate as (
 ),
 
 twin as (
-    select candidate.claim_key, candidate.claim_id, candidate.member_id, first_value(candidate.claim_id) over alike as original_id
+    select
+        candidate.claim_key,
+        candidate.claim_id,
+        candidate.member_id,
+        first_value(candidate.claim_id) over alike as original_id
     from candidate
     inner join core.claim_arrivals(:source, :as_of) as came on candidate.claim_key = came.claim_key
     window alike as (
         partition by
-            candidate.member_id, data_source, provider_id, clinician_id, from_date, claim_type, drg, principal_diagnosis,
+            candidate.member_id,
+            data_source,
+            provider_id,
+            clinician_id,
+            from_date,
+            claim_type,
+            drg,
+            principal_diagnosis,
             codes, interim_until, uncoded_amount
         order by came.arrival, candidate.claim_id
     )

@@ -114,7 +114,9 @@ language sql immutable parallel safe as $$
 $$;
 
 -- One number for a claim's identity. The chance that any two of ten million claims share one is 1 in 370,000.
-create or replace function core.claim_key(claim_id text, member_id text, payer text default null, is_fill boolean default false)
+create or replace function core.claim_key(
+    claim_id text, member_id text, payer text default null, is_fill boolean default false
+)
 returns bigint language sql immutable parallel safe as $$
     select hashtextextended(claim_id, hashtextextended(coalesce(member_id, ''), coalesce(hashtext(payer), 0) + is_fill::integer::bigint))
 $$;

@@ -14,14 +14,14 @@ returns datemultirange language sql immutable parallel safe as $$
     select enrolment * datemultirange(daterange(null, nullif(first_day, 'infinity'))) + spans
 $$;
 
-create or replace aggregate core.after_rosters(date, datemultirange) (
+create or replace aggregate core.after_rosters (date, datemultirange)(
     sfunc = core.after_roster, stype = datemultirange, initcond = '{}'
 );
 
-create or replace aggregate core.united(datemultirange) (sfunc = multirange_union, stype = datemultirange);
+create or replace aggregate core.united (datemultirange)(sfunc = multirange_union, stype = datemultirange);
 
 -- JSON objects as one, in which a later value of a key wins.
-create or replace aggregate core.merged(jsonb) (sfunc = jsonb_concat, stype = jsonb);
+create or replace aggregate core.merged (jsonb)(sfunc = jsonb_concat, stype = jsonb);
 
 -- The length of enrolment between two days, in months.
 create or replace function core.months(enrolment datemultirange, first_day date, last_day date) returns numeric

@@ -9,6 +9,6 @@ from core.claim
 union all
 select
     source, 'fills', coalesce(claim_key, hashtextextended(fill_id, 0)), claim_id, sent_digest, file_id, known_on,
-    replaced_on, filled_on, filled_on, coalesce(cost, 0),
+    replaced_on, filled_on, filled_on as to_date, coalesce(cost, 0),
     hash_record_extended(row(ltrim(member_id, '0'), filled_on, cost, ndc), 0)
 from core.drug_fill;

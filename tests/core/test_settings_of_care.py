@@ -81,7 +81,7 @@ def test_a_move_is_known_only_while_both_claims_say_so(site):
     for day in (FEB, MAR, APR):
         site.run("claims", day, Step.AGGREGATE)
     sql = """
-        select care_setting, (select count(*) from core.claim_line as line where (line.claim_key, line.known_on) = (claim.claim_key, claim.known_on))
-        from core.claim as claim where claim_id = 'P1 2' order by known_on
+        select care_setting, count(*) from core.claim inner join core.claim_line using (claim_key, claim_id, known_on)
+        where claim_id = 'P1 2' group by known_on, care_setting order by known_on
     """
     assert site.rows(sql) == [("acute inpatient", 1), ("inpatient rehabilitation", 1), ("acute inpatient", 1)]

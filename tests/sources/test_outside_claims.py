@@ -42,7 +42,8 @@ def test_the_tuva_demo_is_blocked_until_its_totals_count_once(site, data):
     cents = [lines[~is_facility]["cents"].sum(), lines[is_facility].drop_duplicates("claim_id")["cents"].sum()]
     assert cents == [22_723_683, 28_902_462]
     for view in ("claim", "claim_line", "claim_anomaly"):
-        by_kind = f"select sum(paid_amount) * 100 from reporting.{view} group by care_setting not in ('professional', 'equipment') order by 1"
+        form = "care_setting in ('professional', 'equipment')"
+        by_kind = f"select sum(paid_amount) * 100 from reporting.{view} group by {form} order by 1"
         assert site.rows(by_kind) == [(each,) for each in cents]
     fills = read(data / "tuva_demo", "pharmacy_claim")
     assert site.rows("select count(*), sum(paid_amount) * 100 from reporting.fill") == [

@@ -48,14 +48,14 @@ fitting as (
     from naming inner join named on (naming.named_id, naming.member_id) = (named.claim_id, named.member_id)
     where naming.claim_key != named.claim_key or named.original_on <= naming.known_on
     union all
-    select naming.claim_key, naming.named_id, named.claim_key, 2
+    select naming.claim_key, naming.named_id, named.claim_key as named_key, 2
     from naming inner join first_of_visit as named
         on
             (naming.named_id, naming.provider_id, naming.from_date, naming.to_date)
             = (named.claim_id, named.provider_id, named.from_date, named.to_date)
     where naming.member_id != named.member_id and naming.action in ('replacement', 'void')
     union all
-    select naming.claim_key, naming.named_id, named.claim_key, 3
+    select naming.claim_key, naming.named_id, named.claim_key as named_key, 3
     from naming inner join first_of_id as named on naming.named_id = named.claim_id and naming.is_fill = named.is_fill
     where naming.member_id is null and coalesce(named.shared_on > greatest(naming.known_on, named.known_on), true)
 ),

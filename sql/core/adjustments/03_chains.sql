@@ -15,9 +15,10 @@ with recursive step as (
     from step
     cross join lateral ( -- noqa: ST05
         select * from link
-        where link.named_key = step.claim_key and link.linked_on >= step.linked_on
+        where link.named_key = step.claim_key -- noqa: RF03
         offset 0 -- noqa: AM09
     ) as later
+    where later.linked_on >= step.linked_on
 )
 
 select

@@ -43,6 +43,7 @@ select
     coalesce(moved.claim_id, line.claim_id) as claim_id,
     coalesce(moved.member_id, line.member_id) as member_id,
     coalesce(line.natural_key, concat(line.provider_id, ' ', line.from_date)) as natural_key,
+    moved.claim_key is not null as is_moved,
     line.amount as paid_amount,
     line.paid_amount > line.amount as is_paid_though_denied,
     :other_columns,

@@ -18,7 +18,8 @@ analyze reversal;
 
 insert into moved
 with paid as (
-    select *, sum(paid_amount) over (partition by claim_key, natural_key, file_id, known_on, paid_date) as total from line
+    select *, sum(paid_amount) over (partition by claim_key, natural_key, file_id, known_on, paid_date) as total
+    from line
     where
         exists (select 1 from reversal) and paid_amount > 0
         and (member_id, natural_key) in (select reversal.member_id, reversal.natural_key from reversal)
@@ -37,10 +38,15 @@ stacked as (
     select
         *,
         sum(change) over (
-            partition by member_id, is_fill, natural_key, amount order by known_on, dated_on, -change, claim_id, claim_key
+            partition by member_id, is_fill, natural_key, amount
+            order by known_on, dated_on, -change, claim_id, claim_key
             rows unbounded preceding
         ) - least(change, 0) as depth
-    from (select *, 1 as change from payment union all select *, -1 from reversal) as event
+    from (
+        select *, 1 as change from payment
+        union all
+        select *, -1 from reversal
+    ) as event
 ),
 
 paired as (
@@ -56,6 +62,9 @@ select line.file_id, line.record, paired.payment_key, paired.payment_id, line.me
 from line
 inner join paired on line.claim_key = paired.claim_key
 where
-    exists (select 1 from reversal) and paired.change < 0 and paired.payment_key is not null and coalesce(line.paid_amount, 0) <= 0
+    exists (select 1 from reversal)
+    and paired.change < 0
+    and paired.payment_key is not null
+    and coalesce(line.paid_amount, 0) <= 0
     and not exists (select 1 from moved where (moved.file_id, moved.record) = (line.file_id, line.record));
 analyze moved;

@@ -26,7 +26,9 @@ select
     bool_or(is_line_priced) as is_line_priced,
     bool_or(is_paid_though_denied) as is_paid_though_denied,
     count(*) > 1 and max(paid_amount) > 0
-    and coalesce(min(service) < max(service) or min(revenue_center) < max(revenue_center) or count(service) < count(*), false)
+    and coalesce(
+        min(service) < max(service) or min(revenue_center) < max(revenue_center) or count(service) < count(*), false
+    )
         as has_unlike_lines,
     min(coalesce(paid_amount, 0)) = max(paid_amount) as repeats_amount,
     min(nullif(paid_amount, 0)) < max(paid_amount) as amounts_differ

@@ -13,8 +13,8 @@ with beside as (
 
 coded as (
     select
-        file_id, record, claim_key, line_number, service, revenue_center, paid_amount, paid_date, delivered_on, known_on,
-        dated_on, precedence, is_full, adds_up, row_kind, is_new,
+        file_id, record, claim_key, line_number, service, revenue_center, paid_amount, paid_date, delivered_on,
+        known_on, dated_on, precedence, is_full, adds_up, row_kind, is_new, is_moved,
         case
             when action = 'original' and not bool_or(has_two_versions) over batch
                 then coalesce(max(action) filter (where action in ('replacement', 'void')) over batch, action)
@@ -28,14 +28,14 @@ placed as (
     select
         *,
         action in ('replacement', 'void') as is_correction,
-        case
-            when paid_date is null and action != 'original'
-                then max(known_on) over (partition by claim_key, delivered_on)
-            when paid_date is null then max(known_on) over (partition by claim_key, file_id, paid_date, action)
-            else known_on
-        end as day,
-        min(record) over (partition by claim_key, file_id, paid_date, action) as first_record
+        greatest(known_on, case
+            when paid_date is not null then null
+            when action = 'original' then max(known_on) filter (where not is_moved) over submission
+            else max(known_on) filter (where not is_moved) over (partition by claim_key, delivered_on)
+        end) as day,
+        min(record) over submission as first_record
     from coded
+    window submission as (partition by claim_key, file_id, paid_date, action)
 ),
 
 with_resends as (
@@ -45,7 +45,7 @@ with_resends as (
     from placed
     union all
     select
-        null, null, claim_key, null, null, null, null, null, known_on, known_on,
+        null, null, claim_key, null, null, null, null, null, known_on, known_on as day,
         null, null, true, false, null, false, 'void', true, null
     from lacked
 )

@@ -25,13 +25,17 @@ on_another_line as (
     group by back.claim_key, back.line_number, back.paid_amount, back.service
 ),
 
+numbered as (
+    select *, row_number() over (partition by claim_key, size, service, is_payment order by seq, line_number) as nth
+    from (select *, true as is_payment from payment union all select *, false from on_another_line) as either
+),
+
 -- The first such reversal of an amount and service goes with the first payment of them, and so on.
 renumbering as (
     select back.claim_key, back.line_number, back.size, back.service, paid.line_number as paid_line
-    from (select *, row_number() over (partition by claim_key, size, service order by seq, line_number) as nth from on_another_line) as back
-    inner join (select *, row_number() over (partition by claim_key, size, service order by seq, line_number) as nth from payment) as paid
-        on (back.claim_key, back.size, back.service, back.nth) = (paid.claim_key, paid.size, paid.service, paid.nth)
-    where paid.seq <= back.seq
+    from numbered as back
+    inner join numbered as paid using (claim_key, size, service, nth) -- noqa: ST07
+    where paid.is_payment and not back.is_payment and paid.seq <= back.seq
 ),
 
 renumbered as (
@@ -64,7 +68,9 @@ counted as (
     where is_negative or only_takes_back is not true
     window
         in_submission as (partition by claim_key, line_number, size, seq),
-        earlier as (partition by claim_key, line_number, size order by seq range between unbounded preceding and 1 preceding)
+        earlier as (
+            partition by claim_key, line_number, size order by seq range between unbounded preceding and 1 preceding
+        )
 ),
 
 netted as (
@@ -79,7 +85,13 @@ netted as (
     where
         nth > case when is_negative then payments else negatives end
         -- A payment that is sent again and then reversed is reversed.
-        or (is_negative and is_last and negatives = payments and was_paid and last_paid_on is not distinct from paid_date)
+        or (
+            is_negative
+            and is_last
+            and negatives = payments
+            and was_paid
+            and last_paid_on is not distinct from paid_date
+        )
 )
 
 select file_id, record, claim_key, seq, line_number, size, paid_date, action, is_negative, is_reversal, is_added

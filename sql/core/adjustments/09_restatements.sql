@@ -15,7 +15,7 @@ content as (
         claim_key,
         seq,
         min(line_number) filter (where not is_added) as first_line,
-        max(coalesce(repaid_in, 'infinity'::float8)) filter (where is_reversal) as reversed_until
+        max(coalesce(repaid_in, 2147483647)) filter (where is_reversal) as reversed_until
     from repaid
     group by claim_key, seq
 ),
@@ -36,7 +36,8 @@ compared as (
         coalesce(max(reversed_until) over (claim rows unbounded preceding) >= seq, false) as follows_reversal,
         first_line = min(first_line) over (claim rows between unbounded preceding and 1 preceding) as has_first_line,
         first_line = min(first_line) over (delivery rows between unbounded preceding and 1 preceding) as is_second_time,
-        lag(action) over delivery as action_before,
+        lag(action) over delivery is null as opens_delivery,
+        coalesce(action = lag(action) over delivery, false) as continues,
         min(seq) over (partition by claim_key, delivered_on, day) as first_of_day
     from sent_as
     left join content using (claim_key, seq) -- noqa: ST07
@@ -51,9 +52,9 @@ select
     case
         when action = 'void' then seq
         when reverses then null
-        when is_full and action_before is null then seq
+        when is_full and opens_delivery then seq
         when first_line is null then null
-        when action = 'replacement' then case when action_before is distinct from action or is_second_time then seq end
+        when action = 'replacement' then case when not continues or is_second_time then seq end
         when follows_reversal then null
         when is_second_time then seq
         when has_first_line then first_of_day

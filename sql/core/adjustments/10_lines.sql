@@ -11,15 +11,19 @@ group by claim_key, day_number;
 analyze claim_day;
 
 create temporary table adjusted_line on commit drop as
-with next_restatement as (
+with start as (
+    select distinct claim_key, restates_from from submission
+),
+
+next_restatement as (
     select
         submission.claim_key, submission.seq, submission.day_number,
         min(start.restates_from) over (
-            partition by submission.claim_key order by submission.seq desc rows between unbounded preceding and 1 preceding
+            partition by submission.claim_key
+            order by submission.seq desc rows between unbounded preceding and 1 preceding
         ) as restated_in
     from submission
-    left join (select distinct claim_key, restates_from from submission) as start
-        on (submission.claim_key, submission.seq) = (start.claim_key, start.restates_from)
+    left join start on (submission.claim_key, submission.seq) = (start.claim_key, start.restates_from)
 ),
 
 followed as (
@@ -31,8 +35,13 @@ followed as (
         min(seq) filter (where not is_negative) over same_row as next_payment
     from entry
     window
-        same_line as (partition by claim_key, line_number order by seq desc range between unbounded preceding and 1 preceding),
-        same_size as (partition by claim_key, line_number, size order by seq desc range between unbounded preceding and 1 preceding),
+        same_line as (
+            partition by claim_key, line_number order by seq desc range between unbounded preceding and 1 preceding
+        ),
+        same_size as (
+            partition by claim_key, line_number, size
+            order by seq desc range between unbounded preceding and 1 preceding
+        ),
         same_row as (
             partition by claim_key, line_number, size, paid_date, action = 'late charge'
             order by seq desc range between unbounded preceding and 1 preceding
@@ -68,24 +77,32 @@ daily as (
     inner join adjusted as line on (lasting.file_id, lasting.record) = (line.file_id, line.record)
     inner join claim_day as opening on (lasting.claim_key, lasting.first_day) = (opening.claim_key, opening.day_number)
     left join submission as ending on (lasting.claim_key, lasting.ended_in) = (ending.claim_key, ending.seq)
-    cross join lateral generate_series(lasting.first_day, coalesce(ending.day_number - 1, opening.days)) as day (day_number)
+    cross join
+        lateral generate_series(lasting.first_day, coalesce(ending.day_number - 1, opening.days)) as day (day_number)
     window same_line as (partition by lasting.claim_key, day.day_number, lasting.line_number, lasting.is_late_charge)
 ),
 
 -- The newest payment with units describes the line.
 netted as (
-    select distinct on (claim_key, day_number, line_number, is_late_charge, service, revenue_center)
-        file_id, record, claim_key, day_number, line_number, seq,
+    select distinct on (
+        daily.claim_key, daily.day_number, daily.line_number, daily.is_late_charge, daily.service, daily.revenue_center
+    )
+        daily.file_id, daily.record, daily.claim_key, daily.day_number, daily.line_number, daily.seq,
         sum(paid_amount) over one_line as paid_amount,
         sum(allowed_amount) over one_line as allowed_amount,
         sum(charge_amount) over one_line as charge_amount,
         sum(paid_amount) over one_line = 0 and min(paid_amount) over one_line < 0 as is_gone,
-        sum(paid_amount) over (partition by claim_key, day_number) as claim_paid
+        sum(paid_amount) over (partition by daily.claim_key, daily.day_number) as claim_paid
     from daily
     window one_line as (partition by claim_key, day_number, line_number, is_late_charge, service, revenue_center)
     order by
-        claim_key asc, day_number asc, line_number asc, is_late_charge asc, service asc, revenue_center asc,
-        daily.paid_amount > 0 desc nulls last, units != 0 desc nulls last, seq desc, record desc
+        daily.claim_key asc,
+        daily.day_number asc,
+        daily.line_number asc,
+        daily.is_late_charge asc,
+        daily.service asc,
+        daily.revenue_center asc,
+        daily.paid_amount > 0 desc nulls last, daily.units != 0 desc nulls last, daily.seq desc, daily.record desc
 )
 
 select

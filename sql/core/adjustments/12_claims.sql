@@ -50,9 +50,10 @@ claim as (
         case
             when min(procedures) = max(procedures) then max(procedures) else core.once_each(string_agg(procedures, ' '))
         end as procedures,
-        bit_xor(hash_record_extended(
-            row(line_number, line_date, service, modifiers, revenue_center, units, days_supply, rendering_npi, paid_amount, paid_amount < 0, allowed_amount, charge_amount), 0
-        )) as lines_digest
+        bit_xor(hash_record_extended(row(
+            line_number, line_date, service, modifiers, revenue_center, units, days_supply, rendering_npi,
+            paid_amount, paid_amount < 0, allowed_amount, charge_amount
+        ), 0)) as lines_digest
     from in_order
     group by claim_key, known_on
 )

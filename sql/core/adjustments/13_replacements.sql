@@ -11,7 +11,10 @@ ended as (
     select named_key as claim_key, linked_on, dated_on, action from ender
     union all
     select lag(claim_key) over same_chain, linked_on, dated_on, action from ender
-    window same_chain as (partition by first_key order by linked_on, dated_on, depth, action != 'void', claim_id, claim_key)
+    window
+        same_chain as (
+            partition by first_key order by linked_on, dated_on, depth, action != 'void', claim_id, claim_key
+        )
 )
 
 select

@@ -63,4 +63,6 @@ select (jsonb_populate_record(
     to_jsonb(admission) || jsonb_build_object('delivered_on', moved.day, 'care_setting', moved.care_setting)
 )).*
 from admission
-inner join moved_admission as moved on (admission.claim_key, admission.delivered_on) = (moved.claim_key, moved.delivered_on);
+inner join
+    moved_admission as moved
+    on (admission.claim_key, admission.delivered_on) = (moved.claim_key, moved.delivered_on);

@@ -60,9 +60,13 @@ by_plan as (
             coalesce(roster.spans, '{}')
         ) over (partition by member_day.member_id, member_plan.plan_key order by member_day.known_on) as spans
     from member_day
-    inner join member_plan on member_day.member_id = member_plan.member_id and member_day.known_on >= member_plan.first_on
+    inner join
+        member_plan
+        on member_day.member_id = member_plan.member_id and member_day.known_on >= member_plan.first_on
     left join roster
-        on (member_day.member_id, member_day.known_on, member_plan.plan_key) = (roster.member_id, roster.known_on, roster.plan_key)
+        on
+            (member_day.member_id, member_day.known_on, member_plan.plan_key)
+            = (roster.member_id, roster.known_on, roster.plan_key)
     left join named on (member_day.member_id, member_day.known_on) = (named.member_id, named.known_on)
     left join roster_period as period on member_day.known_on = period.delivered_on and period.is_full
 )
@@ -71,7 +75,9 @@ select
     member_id,
     known_on,
     core.united(spans) as enrolment,
-    jsonb_agg(jsonb_build_object('plan', plan_name, 'spans', spans) order by plan_name, spans) filter (where plan_name is not null) as plans
+    jsonb_agg(jsonb_build_object('plan', plan_name, 'spans', spans) order by plan_name, spans) filter (
+        where plan_name is not null
+    ) as plans
 from by_plan
 group by member_id, known_on;
 analyze enrolment;

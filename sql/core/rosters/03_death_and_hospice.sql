@@ -1,6 +1,6 @@
--- One row for each member and day on which claims change what is known of their death or of hospice. A discharge status
--- of 20 or 40 to 42 tells of a death. Hospice lasts until a discharge from it, or for one benefit period of 90 days past
--- the last claim that tells of it.
+-- One row for each member and day on which claims change what is known of their death or of hospice. A discharge
+-- status of 20 or 40 to 42 tells of a death. Hospice lasts until a discharge from it, or for one benefit period of
+-- 90 days past the last claim that tells of it.
 create temporary table told_by_claims on commit drop as
 with telling as (
     select
@@ -28,8 +28,14 @@ select
     change.day as known_on,
     coalesce(max(telling.file_id), 0) as file_id,
     min(telling.died_on) as died_on,
-    (array_agg(telling.hospice_until order by telling.to_date desc, telling.hospice_until asc) filter (where telling.hospice_until is not null))[1] as hospice_until
+    (
+        array_agg(telling.hospice_until order by telling.to_date desc, telling.hospice_until asc) filter (
+            where telling.hospice_until is not null
+        )
+    )[1] as hospice_until
 from change
-left join telling on change.member_id = telling.member_id and daterange(telling.known_on, telling.replaced_on) @> change.day
+left join
+    telling
+    on change.member_id = telling.member_id and daterange(telling.known_on, telling.replaced_on) @> change.day
 group by change.member_id, change.day;
 analyze told_by_claims;

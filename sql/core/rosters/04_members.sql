@@ -35,7 +35,9 @@ news as (
         member_id, known_on, max(file_id) as file_id,
         core.merged(facts order by tells_of_death, from_date, precedence, record) as facts,
         core.merged(attributes order by from_date, precedence, record) as attributes
-    from (select *, coalesce(facts ->> 'death_date', facts ->> 'flagged_on') is not null as tells_of_death from stated) as ordered
+    from
+        (select *, coalesce(facts ->> 'death_date', facts ->> 'flagged_on') is not null as tells_of_death from stated
+        ) as ordered
     group by member_id, known_on
     union all
     select member_id, known_on, 0, jsonb_build_object('enrolment', enrolment, 'plans', plans), null from enrolment
@@ -72,8 +74,16 @@ select
     case when fact.in_hospice then date '9999-12-31' else fact.hospice_until end as hospice_until,
     so_far.attributes
 from so_far
-cross join lateral jsonb_to_record(so_far.facts) as fact (
-    plan_member_id text, sex text, race text, birth_date date, dual_status text, in_hospice boolean, death_date date,
-    flagged_on date, died_on date, hospice_until date, enrolment datemultirange, plans jsonb
-)
+cross join
+    lateral jsonb_to_record(so_far.facts)
+        as fact (
+            plan_member_id text,
+            sex text,
+            race text,
+            birth_date date,
+            dual_status text,
+            in_hospice boolean,
+            death_date date,
+            flagged_on date, died_on date, hospice_until date, enrolment datemultirange, plans jsonb
+        )
 cross join lateral (select coalesce(fact.death_date, fact.died_on, fact.flagged_on) as day) as death; -- noqa: ST05

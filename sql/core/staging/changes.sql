@@ -40,9 +40,11 @@ with adjusting as (
     select distinct
         claim_id,
         original_claim_id,
-        case when paid_amount < 0 or core.setting_of(core.discharged_to(disposition)) is not null then member_id end as member_id
+        case when paid_amount < 0 or core.setting_of(core.discharged_to(disposition)) is not null then member_id end
+            as member_id
     from delivered_line
-    where original_claim_id != claim_id or paid_amount < 0 or core.setting_of(core.discharged_to(disposition)) is not null
+    where
+        original_claim_id != claim_id or paid_amount < 0 or core.setting_of(core.discharged_to(disposition)) is not null
 ),
 
 pair as (

@@ -9,7 +9,9 @@ select
     file.is_full,
     file.adds_up,
     file.row_kind,
-    coalesce(core.claim_form(line.claim_type) = any(file.claim_amounts) or line.claim_type = any(file.claim_amounts), false)
+    coalesce(
+        core.claim_form(line.claim_type) = any(file.claim_amounts) or line.claim_type = any(file.claim_amounts), false
+    )
         as has_claim_amounts,
     coalesce(cardinality(file.claim_amounts) = 0, false) as is_line_priced,
     own.dated_on,
@@ -48,7 +50,11 @@ select
     :source,
     delivered_on,
     is_fill,
-    case when not bool_or(file_id in (select bad.file_id from rejected as bad where bad.unit is null)) then min(from_date) end,
+    case
+        when
+            not bool_or(file_id in (select bad.file_id from rejected as bad where bad.unit is null))
+            then min(from_date)
+    end,
     min(to_date),
     max(to_date)
 from delivered_line

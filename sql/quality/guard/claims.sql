@@ -1,6 +1,7 @@
--- One row for each guarded delivery and measure of claims or fills within its range of service dates: the figure before
--- it, and after what it removes or doubles. Claims that a full resend lacks count whatever it adds; voids, reversals and
--- replacements count net of new claims. A claim doubles if another file has it under other ids, or if its payment does.
+-- One row for each guarded delivery and measure of claims or fills within its range of service dates: the figure
+-- before it, and after what it removes or doubles. Claims that a full resend lacks count whatever it adds; voids,
+-- reversals and replacements count net of new claims. A claim doubles if another file has it under other ids, or if
+-- its payment does.
 with period as (
     select
         guarded.delivered_on, guarded.known_on, case when line.is_fill then 'fills' else 'claims' end as kind,
@@ -30,8 +31,15 @@ change as (
             select ending.claim_key, ending.ended_on from ending
         )) as is_lacked
     from version
-    cross join lateral (values (version.replaced_on, true), (version.known_on, false)) as bound (day, is_end) -- noqa: ST05
-    where bound.day in (select ended.replaced_on from version as ended inner join guarded on ended.replaced_on = guarded.delivered_on)
+    cross join lateral ( -- noqa: ST05
+        values (version.replaced_on, true), (version.known_on, false)
+    ) as bound (day, is_end)
+    where
+        bound.day in (
+            select ended.replaced_on
+            from version as ended
+            inner join guarded on ended.replaced_on = guarded.delivered_on
+        )
     group by bound.day, version.kind, version.claim_key
 ),
 
@@ -53,8 +61,16 @@ counted as (
 changed as (
     select
         known_on, kind, fewer_claims, fewer_dollars, ended, lowered, raised,
-        greatest(case when ended > :stated_floor then fewer_claims end, case when lacked_claims > :floor then lacked_claims end, 0) as removed_claims,
-        greatest(case when lowered > :stated_floor then fewer_dollars end, case when lacked_claims > :floor then lacked_dollars end, 0) as removed_dollars,
+        greatest(
+            case when ended > :stated_floor then fewer_claims end,
+            case when lacked_claims > :floor then lacked_claims end,
+            0
+        ) as removed_claims,
+        greatest(
+            case when lowered > :stated_floor then fewer_dollars end,
+            case when lacked_claims > :floor then lacked_dollars end,
+            0
+        ) as removed_dollars,
         case when raised > :stated_floor then raised_dollars end as raised_dollars
     from counted
 ),
@@ -93,20 +109,23 @@ total as (
 
 select total.delivered_on, figure.*
 from total
-cross join lateral ( -- noqa: ST05
-    values
-    (
-        kind, claims + (changed).fewer_claims,
-        claims + (changed).fewer_claims - (changed).removed_claims, (changed).ended
-    ),
-    (
-        'dollars of ' || kind, dollars + (changed).fewer_dollars,
-        dollars + (changed).fewer_dollars - (changed).removed_dollars, (changed).lowered
-    ),
-    (kind, claims - (twin).claims, claims, (twin).claims),
-    (
-        'dollars of ' || kind, dollars - coalesce((twin).dollars, 0) - coalesce((changed).raised_dollars, 0), dollars,
-        coalesce((twin).claims, 0) + coalesce((changed).raised, 0)
-    )
-) as figure (measure, before, after, affected)
+cross join
+    lateral ( -- noqa: ST05
+        values
+        (
+            kind, claims + (changed).fewer_claims,
+            claims + (changed).fewer_claims - (changed).removed_claims, (changed).ended
+        ),
+        (
+            'dollars of ' || kind, dollars + (changed).fewer_dollars,
+            dollars + (changed).fewer_dollars - (changed).removed_dollars, (changed).lowered
+        ),
+        (kind, claims - (twin).claims, claims, (twin).claims),
+        (
+            'dollars of ' || kind,
+            dollars - coalesce((twin).dollars, 0) - coalesce((changed).raised_dollars, 0),
+            dollars,
+            coalesce((twin).claims, 0) + coalesce((changed).raised, 0)
+        )
+    ) as figure (measure, before, after, affected)
 where figure.affected is not null;

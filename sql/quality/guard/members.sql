@@ -19,7 +19,7 @@ member as (
         coalesce(later.enrolment, earlier.enrolment) && daterange(period.lacking_from, null) as is_enrolled
     from period
     inner join core.member as earlier
-        on period.delivered_on > earlier.known_on and coalesce(earlier.replaced_on >= period.delivered_on, true)
+        on period.delivered_on > earlier.known_on and coalesce(period.delivered_on <= earlier.replaced_on, true)
     left join core.member as later
         on (earlier.source, earlier.member_id, period.delivered_on) = (later.source, later.member_id, later.known_on)
     where earlier.source = :source
@@ -43,10 +43,13 @@ first_listed as (
     group by member.member_id
 ),
 
+listed as (
+    select known_on, precedence > min(precedence) over (partition by ltrim(member_id, '0')) as is_twin from first_listed
+),
+
 twin as (
-    select known_on, count(*) as members
-    from (select known_on, precedence > min(precedence) over (partition by ltrim(member_id, '0')) as is_later from first_listed) as listed
-    where is_later
+    select known_on, count(*) filter (where is_twin) as twins, sum(count(*)) over (order by known_on) as members
+    from listed
     group by known_on
 )
 
@@ -57,7 +60,6 @@ union all
 select delivered_on, 'members', members, members_left, members - members_left from total
 where is_full or (is_monthly and members_left >= members / 10.0)
 union all
-select guarded.delivered_on, 'members', listed.members - twin.members, listed.members, twin.members
+select guarded.delivered_on, 'members', twin.members - twin.twins, twin.members, twin.twins
 from twin
-inner join guarded on twin.known_on = guarded.known_on
-cross join lateral (select count(*) as members from first_listed where first_listed.known_on <= twin.known_on) as listed; -- noqa: ST05
+inner join guarded on twin.known_on = guarded.known_on;

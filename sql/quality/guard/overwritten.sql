@@ -27,12 +27,16 @@ member as (
         core.months(held.enrolment, null, current_date) as months,
         core.months(held.enrolment * live.enrolment, null, current_date) as months_left
     from overwritten_member as held
-    left join core.member as live on (live.source, live.member_id) = (:source, held.member_id) and live.replaced_on is null
+    left join
+        core.member as live
+        on (live.source, live.member_id) = (:source, held.member_id) and live.replaced_on is null
 )
 
-select delivered_on, kind as measure, claims as before, claims_left as after, claims - claims_left as affected from claim
+select delivered_on, kind as measure, claims as before, claims_left as after, claims - claims_left as affected
+from claim
 union all
 select delivered_on, 'dollars of ' || kind, paid, paid_left, repriced from claim
 union all
-select delivered_on, 'member-months', sum(months), sum(months_left), count(*) filter (where months_left < months) from member
+select delivered_on, 'member-months', sum(months), sum(months_left), count(*) filter (where months_left < months)
+from member
 group by delivered_on;
