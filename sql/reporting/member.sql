@@ -12,7 +12,7 @@ select
     died_on as death_date,
     core.plans_during(plans, daterange(enrolment_date, enrolment_date, '[]')) as plan,
     dual_status,
-    attributes,
+    cast(attributes as text) as attributes,
     lower(enrolment) as first_enrolled_on,
     enrolment_date,
     as_of
@@ -31,7 +31,7 @@ select scores.describe(
     'death_date', 'The date of death. With only a flag, the end of enrolment or the day that the flag arrived.',
     'plan', 'The plans that cover the member on the enrolment date, where the roster names them.',
     'dual_status', 'The code for Medicare and Medicaid dual status, where the roster has one.',
-    'attributes', 'The columns that a mapping passes through, as JSON: attributes ->> ''practice''.',
+    'attributes', 'The columns that a mapping passes through, as JSON text: attributes::jsonb ->> ''practice''.',
     'first_enrolled_on', 'The first day of enrolment.',
     'enrolment_date', 'The last day, up to the as-of date, that the rosters and claims have reached.',
     'as_of', 'The date of the run.'

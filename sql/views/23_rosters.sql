@@ -3,9 +3,10 @@ language sql immutable parallel safe as $$
     select day - (cast(extract(day from day) as integer) - 1)
 $$;
 
+-- It calls no function of core, which a view's reader could not look up.
 create or replace function core.month_end(day date) returns date
 language sql immutable parallel safe as $$
-    select cast(core.month_of(day) + interval '1 month' as date) - 1
+    select cast(date_trunc('month', cast(day as timestamp)) + interval '1 month' as date) - 1
 $$;
 
 -- Enrolment after a roster, which speaks from its first day on.

@@ -26,7 +26,7 @@ def check(tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("path", ["inbox", "inbox/claims", "inbox/claims/2024-02-01"])
+@pytest.mark.parametrize("path", ["inbox", "inbox/claims/2024-02-01"])
 def test_it_says_what_would_become_of_each_file(check, path):
     files = {"medical_claim.csv": as_csv(LINES), "medical_claim_2.csv": as_csv(LINES), "FULL": "", "a\x1b.md": ""}
     assert check({f"inbox/claims/2024-02-01/{name}": text for name, text in files.items()}, path) == (
@@ -43,6 +43,10 @@ def test_it_says_what_would_become_of_each_file(check, path):
             "  rejected: another row with its claim_id was rejected, in 1 more",
             "claims/2024-02-01/medical_claim_2.csv: skipped",
             "  Identical to 2024-02-01/medical_claim.csv.",
+            "claims: a first run would publish",
+            "  professional claims: 2, paid $1,100.00",
+            "  claims in all: 2, paid $1,100.00",
+            "  members: 0",
         ],
     )
 

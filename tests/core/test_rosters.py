@@ -89,8 +89,8 @@ def test_members_as_published(plan):
 
 
 def test_a_later_file_with_ids_and_dates_only_erases_nothing(plan):
-    sql = "select sex, age, plan_member_id, attributes ->> 'practice' from reporting.member where member_id = 'stays'"
-    assert plan.rows(sql) == [("female", 63, "M-stays", "North")]
+    sql = "select sex, age, plan_member_id, attributes from reporting.member where member_id = 'stays'"
+    assert plan.rows(sql) == [("female", 63, "M-stays", '{"practice": "North"}')]
 
 
 def test_claims_after_any_kind_of_death_break_the_rule_and_none_is_outside_enrolment(plan):

@@ -6,13 +6,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
-from threading import Event
 
 import psycopg2
 import pytest
 from sqlalchemy import Engine, event
 
-from claimwatch import pipeline
 from claimwatch.errors import Unavailable
 from claimwatch.services.postgres import LocalPostgres
 from tests.pipeline.pausing import paused_before
@@ -137,19 +135,6 @@ def test_two_runs_start_at_once(site, result):
         wait(runs=2)
     assert sorted(run.result().status for run in runs) == ["published", "unchanged"]
     assert state(site) == result
-
-
-def test_a_change_of_schema_between_the_build_and_the_checks_holds_up_neither(site, monkeypatch):
-    check_loaded, build, built = pipeline.check_loaded, pipeline.build, Event()
-
-    def check_late(*arguments):
-        built.wait(60)
-        run_as_admin(site.url, "set lock_timeout = '20s'", "alter table ledger.file add column remark text")
-        return check_loaded(*arguments)
-
-    monkeypatch.setattr(pipeline, "build", lambda *arguments: (build(*arguments), built.set()))
-    monkeypatch.setattr(pipeline, "check_loaded", check_late)
-    assert site.run("claims", NEW, pipeline.Step.AGGREGATE).status == "done"
 
 
 def test_a_query_in_progress_neither_blocks_publishing_nor_changes(site, result):

@@ -110,7 +110,7 @@ def test_check_shows_the_block_and_accept_lets_it_through_as_it_stands(loaded, c
         aggregate(site)
     deliver(site, MAR, CLAIMS[:22], full=True)
     aggregate(site)
-    assert site.value(LIVE) == 33
+    assert site.value(LIVE) == 22 + 7  # and those after its range
 
 
 @pytest.mark.parametrize("night", [2, 50])

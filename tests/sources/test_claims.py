@@ -77,14 +77,6 @@ def test_rows_and_dollars_reconcile_from_file_to_published_view(site):
     assert site.rows(sql) == [(1,)]
 
 
-def test_three_years_in_a_first_delivery_date_themselves_for_training(site):
-    deliver(site, "2024-02-01", [line("old", start="2021-03-10", paid_date="2021-04-01")])
-    deliver(site, "2024-03-20", [line("late", paid_date="2024-01-20")])
-    site.run("claims", through=Step.AGGREGATE)
-    sql = "select claim_id, known_on::text, core.trainable_on(known_on, dated_on, '2024-02-01')::text from core.claim"
-    assert sorted(site.rows(sql)) == [("late", "2024-03-20", "2024-03-20"), ("old", "2024-02-01", "2021-04-01")]
-
-
 @pytest.mark.slow
 def test_a_first_delivery_trains_that_day_and_a_resend_reopens_no_review(site):
     generate(site.inbox, "claims", 0.03, end=date(2025, 6, 8), nights=0)

@@ -69,8 +69,7 @@ def _try_run(source: "Source", files: "list[InboxFile]", settings: "Settings", *
     from claimwatch.services.scratch import scratch_warehouse
 
     present, as_of = paths_beside(source, files[0]), as_of_date(None, settings)
-    logging.getLogger("claimwatch").setLevel(logging.WARNING)
-    logging.getLogger("claimwatch.ingest").setLevel(logging.ERROR)  # the files have had their say
+    logging.getLogger("claimwatch").setLevel(logging.ERROR)  # the files have had their say
     try:
         with scratch_warehouse(settings, empty=not present) as (db, is_in_use):
             if not (alone or is_in_use):

@@ -35,7 +35,7 @@ def _in_use(stack: ExitStack, settings: Settings) -> Connection | None:
     try:
         db = stack.enter_context(connect(warehouse_url(settings), debug=settings.debug))
     except Unavailable as error:
-        log.warning("%s", error)
+        log.error("%s", error)
         return None
     return db if is_current(db) else None
 

@@ -32,6 +32,9 @@ def reasons(assessed: pd.DataFrame, dictionary: Dictionary) -> pd.Series:
 
 def _reasons(claim: Any, dictionary: Dictionary) -> list[str]:
     broken = rule_reasons(claim.rules)
+    if claim.detector == NO_PEERS:
+        paid = f", so nothing vouches for paying {_dollars(claim.paid_amount)}" if claim.stands_out else ""
+        return [*broken, f"No peers: the model was trained on no {claim.care_setting} claim{paid}"]
     if not claim.stands_out:
         return broken
     if claim.detector == BASELINE:
