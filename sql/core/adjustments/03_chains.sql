@@ -13,11 +13,12 @@ with recursive step as (
         later.claim_key, later.linked_on, greatest(later.dated_on, step.dated_on), step.depth + 1,
         step.first_key, step.first_id, step.first_member_id
     from step
-    cross join lateral ( -- noqa: ST05
-        select * from link
-        where link.named_key = step.claim_key -- noqa: RF03
-        offset 0 -- noqa: AM09
-    ) as later
+    cross join
+        lateral ( -- noqa: ST05
+            select * from link
+            where link.named_key = step.claim_key -- noqa: RF03
+            offset 0 -- noqa: AM09
+        ) as later
     where later.linked_on >= step.linked_on
 )
 

@@ -27,7 +27,11 @@ on_another_line as (
 
 numbered as (
     select *, row_number() over (partition by claim_key, size, service, is_payment order by seq, line_number) as nth
-    from (select *, true as is_payment from payment union all select *, false from on_another_line) as either
+    from (
+        select *, true as is_payment from payment
+        union all
+        select *, false from on_another_line
+    ) as either
 ),
 
 -- The first such reversal of an amount and service goes with the first payment of them, and so on.

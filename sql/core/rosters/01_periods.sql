@@ -6,9 +6,7 @@ with period as (
     select
         delivered_on,
         bool_or(is_new) as is_new,
-        bool_or(is_full_roster)
-        and not bool_or(file_id in (select bad.file_id from rejected as bad where bad.unit is null))
-            as is_full,
+        bool_or(is_full_roster) and not bool_or(file_id in (select untraced.file_id from untraced)) as is_full,
         bool_and(coalesce(to_date = core.month_end(from_date), false)) as is_monthly,
         min(from_date) as first_day,
         least(max(received_on), max(coalesce(to_date, 'infinity'))) as last_day

@@ -16,6 +16,7 @@ with last_service as (
 stated as (
     select
         span.member_id, span.known_on, span.file_id, span.attributes, span.from_date, span.precedence, span.record,
+        span.death_date is not null or coalesce(span.is_dead, false) as tells_of_death,
         case when not span.is_dead then jsonb_build_object('death_date', null, 'flagged_on', null) else '{}' end
         || jsonb_strip_nulls(jsonb_build_object(
             'plan_member_id', span.plan_member_id, 'sex', span.sex, 'race', span.race, 'birth_date', span.birth_date,
@@ -35,9 +36,7 @@ news as (
         member_id, known_on, max(file_id) as file_id,
         core.merged(facts order by tells_of_death, from_date, precedence, record) as facts,
         core.merged(attributes order by from_date, precedence, record) as attributes
-    from
-        (select *, coalesce(facts ->> 'death_date', facts ->> 'flagged_on') is not null as tells_of_death from stated
-        ) as ordered
+    from stated
     group by member_id, known_on
     union all
     select member_id, known_on, 0, jsonb_build_object('enrolment', enrolment, 'plans', plans), null from enrolment

@@ -1,8 +1,7 @@
 -- Only the claims and members that new files can alter are taken out of core and built again.
 create temporary table arrived on commit drop as
 select claim_id, delivered_on, bit_xor(row_digest) as digest, count(*) = count(distinct row_digest) as has_no_twins
-from delivered_line
-where is_new
+from new_line
 group by claim_id, delivered_on;
 analyze arrived;
 

@@ -32,6 +32,11 @@ cross join lateral ( -- noqa: ST05
         ) as dated_on
 ) as own;
 
+-- Asking by a list of files lets Postgres pass over the rest of the raw table.
+create temporary view new_line as
+select * from delivered_line
+where file_id = any(array(select file.file_id from build_file as file where file.is_new));
+
 create temporary view delivered_span as
 select span.*, file.delivered_on, file.known_on, file.received_on, file.precedence, file.is_new, file.is_full_roster
 from staged_span as span
@@ -43,6 +48,10 @@ select file.delivered_on, file.file_id, file.is_new, bad.unit collate "C" as uni
 from build_file as file
 inner join ledger.rejected_row as bad on file.file_id = bad.file_id;
 
+create temporary view untraced as
+select file_id from rejected
+where unit is null;
+
 -- A delivery marked FULL is complete within its own range of service dates, for claims and for fills apart. One with a
 -- rejected line that could be any claim's gets no first date, and so voids nothing.
 insert into core.resend (source, delivered_on, is_fill, first_start, first_end, last_end)
@@ -50,13 +59,9 @@ select
     :source,
     delivered_on,
     is_fill,
-    case
-        when
-            not bool_or(file_id in (select bad.file_id from rejected as bad where bad.unit is null))
-            then min(from_date)
-    end,
+    case when not bool_or(file_id in (select untraced.file_id from untraced)) then min(from_date) end,
     min(to_date),
     max(to_date)
-from delivered_line
-where is_full and is_new and action != 'void'
+from new_line
+where is_full and action != 'void' and (select bool_or(file.is_full and file.is_new) from build_file as file)
 group by delivered_on, is_fill;

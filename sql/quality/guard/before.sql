@@ -43,7 +43,7 @@ create temporary table overwritten_claim on commit drop as
 select overwritten.delivered_on, claim.kind, claim.claim_key, claim.paid_amount
 from core.claim_or_fill as claim
 inner join overwritten on claim.file_id = overwritten.file_id
-where claim.source = :source and claim.replaced_on is null and exists (select 1 from overwritten as some_file);
+where claim.source = :source and claim.replaced_on is null;
 
 create temporary table overwritten_member on commit drop as
 select (select max(overwritten.delivered_on) from overwritten) as delivered_on, member_id, enrolment from core.member

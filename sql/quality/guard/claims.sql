@@ -6,41 +6,44 @@ with period as (
     select
         guarded.delivered_on, guarded.known_on, case when line.is_fill then 'fills' else 'claims' end as kind,
         min(line.from_date) as first_day, max(line.from_date) as last_day
-    from delivered_line as line
+    from new_line as line
     inner join guarded on coalesce(line.delivered_on, date '0001-01-01') = guarded.known_on
-    where line.is_new
     group by guarded.delivered_on, guarded.known_on, line.is_fill
 ),
 
 version as not materialized (
-    select claim.*, file.known_on as delivery, file.precedence
+    select claim.*, file.known_on as delivery, file.precedence, file.is_new
     from core.claim_or_fill as claim
     inner join build_file as file on claim.file_id = file.file_id
     where claim.source = :source
 ),
 
--- Nothing is ended in a delivery that only adds.
+ended as (
+    select claim.replaced_on as known_on, claim.kind, claim.claim_key, sum(claim.paid_amount) as paid_amount
+    from core.claim_or_fill as claim
+    where claim.source = :source and claim.replaced_on = any(array(select guarded.delivered_on from guarded))
+    group by claim.replaced_on, claim.kind, claim.claim_key
+),
+
+-- A delivery that ends nothing only adds.
+begun as (
+    select claim.known_on, claim.kind, claim.claim_key, sum(claim.paid_amount) as paid_amount
+    from core.claim_or_fill as claim
+    where claim.source = :source and claim.known_on = any(array(select distinct ended.known_on from ended))
+    group by claim.known_on, claim.kind, claim.claim_key
+),
+
+unexplained as (
+    select claim_key, known_on, true as is_lacked from lacked
+    except
+    select claim_key, ended_on, true from ending
+),
+
 change as (
-    select
-        bound.day as known_on, version.kind, version.claim_key,
-        sum(version.paid_amount) filter (where bound.is_end) as old_paid,
-        sum(version.paid_amount) filter (where not bound.is_end) as new_paid,
-        bool_or(bound.is_end and (version.claim_key, bound.day) in (
-            select lacked.claim_key, lacked.known_on from lacked
-            except
-            select ending.claim_key, ending.ended_on from ending
-        )) as is_lacked
-    from version
-    cross join lateral ( -- noqa: ST05
-        values (version.replaced_on, true), (version.known_on, false)
-    ) as bound (day, is_end)
-    where
-        bound.day in (
-            select ended.replaced_on
-            from version as ended
-            inner join guarded on ended.replaced_on = guarded.delivered_on
-        )
-    group by bound.day, version.kind, version.claim_key
+    select known_on, kind, ended.paid_amount as old_paid, begun.paid_amount as new_paid, unexplained.is_lacked
+    from ended
+    full join begun using (known_on, kind, claim_key) -- noqa: ST07
+    left join unexplained using (known_on, claim_key) -- noqa: ST07
 ),
 
 counted as (
@@ -48,8 +51,8 @@ counted as (
         known_on, kind,
         count(old_paid) - count(new_paid) as fewer_claims,
         coalesce(sum(old_paid), 0) - coalesce(sum(new_paid), 0) as fewer_dollars,
-        count(*) filter (where is_lacked) as lacked_claims,
-        coalesce(sum(old_paid) filter (where is_lacked), 0) as lacked_dollars,
+        case when count(is_lacked) > :floor then count(is_lacked) end as lacked_claims,
+        case when count(is_lacked) > :floor then sum(old_paid) filter (where is_lacked) end as lacked_dollars,
         count(*) filter (where new_paid is null) as ended,
         count(*) filter (where coalesce(new_paid, 0) < old_paid) as lowered,
         count(*) filter (where old_paid > 0 and new_paid >= 1.9 * old_paid) as raised,
@@ -61,71 +64,71 @@ counted as (
 changed as (
     select
         known_on, kind, fewer_claims, fewer_dollars, ended, lowered, raised,
-        greatest(
-            case when ended > :stated_floor then fewer_claims end,
-            case when lacked_claims > :floor then lacked_claims end,
-            0
-        ) as removed_claims,
-        greatest(
-            case when lowered > :stated_floor then fewer_dollars end,
-            case when lacked_claims > :floor then lacked_dollars end,
-            0
-        ) as removed_dollars,
+        greatest(case when ended > :stated_floor then fewer_claims end, lacked_claims) as removed_claims,
+        greatest(case when lowered > :stated_floor then fewer_dollars end, lacked_dollars) as removed_dollars,
         case when raised > :stated_floor then raised_dollars end as raised_dollars
     from counted
 ),
 
-standing as (
-    select likeness, min(precedence) as precedence from version
-    where replaced_on is null and paid_amount > 0
+arrived as (
+    select * from version
+    where
+        file_id = any(array(select file.file_id from build_file as file where file.is_new))
+        and replaced_on is null and paid_amount > 0
+        and (select count(*) > count(distinct file.raw_table) from build_file as file)
+),
+
+first_alike as (
+    select likeness, min(case when is_new then precedence else 0 end) as precedence from version
+    where replaced_on is null and exists (select 1 from arrived) and likeness in (select arrived.likeness from arrived)
     group by likeness
-    having min(precedence) < max(precedence)
 ),
 
 twin as (
-    select version.delivery as known_on, version.kind, count(*) as claims, sum(version.paid_amount) as dollars
-    from version
-    inner join standing on version.likeness = standing.likeness and version.precedence > standing.precedence
-    inner join build_file as file on version.file_id = file.file_id
-    where version.replaced_on is null and file.is_new
-    group by version.delivery, version.kind
+    select arrived.delivery as known_on, arrived.kind, count(*) as claims, sum(arrived.paid_amount) as dollars
+    from arrived
+    inner join first_alike on arrived.likeness = first_alike.likeness and arrived.precedence > first_alike.precedence
+    group by arrived.delivery, arrived.kind
 ),
 
-total as (
+doubtful as (
     select
-        period.delivered_on, period.kind, count(version.claim_key) as claims,
-        coalesce(sum(version.paid_amount), 0) as dollars, changed, twin
+        period.*, changed.fewer_claims, changed.fewer_dollars, changed.removed_claims, changed.removed_dollars,
+        changed.ended, changed.lowered, twin.claims as twins,
+        coalesce(changed.raised, 0) + coalesce(twin.claims, 0) as doubled,
+        coalesce(changed.raised_dollars, 0) + coalesce(twin.dollars, 0) as doubled_dollars
     from period
     left join changed on (period.known_on, period.kind) = (changed.known_on, changed.kind)
     left join twin on (period.known_on, period.kind) = (twin.known_on, twin.kind)
-    left join version
+    where greatest(changed.removed_claims, changed.removed_dollars, changed.raised_dollars) > 0 or twin.claims > :floor
+),
+
+standing as (
+    select doubtful.known_on, doubtful.kind, count(claim.kind) as claims, coalesce(sum(claim.paid_amount), 0) as dollars
+    from doubtful
+    left join core.claim_or_fill as claim
         on
-            period.kind = version.kind and version.from_date between period.first_day and period.last_day
-            and version.known_on <= coalesce(period.delivered_on, 'infinity')
-            and coalesce(version.replaced_on > coalesce(period.delivered_on, 'infinity'), true)
-    where greatest(changed.ended, changed.lowered, coalesce(changed.raised, 0) + coalesce(twin.claims, 0)) > :floor
-    group by period.delivered_on, period.kind, changed, twin
+            (claim.source, claim.kind) = (:source, doubtful.kind)
+            and claim.from_date between doubtful.first_day and doubtful.last_day
+            and core.in_force(claim.known_on, claim.replaced_on, coalesce(doubtful.delivered_on, 'infinity'))
+    group by doubtful.known_on, doubtful.kind
+),
+
+total as (
+    select * from doubtful inner join standing using (known_on, kind) -- noqa: ST07
 )
 
-select total.delivered_on, figure.*
+select
+    delivered_on, kind as measure, claims + fewer_claims as before, claims + fewer_claims - removed_claims as after,
+    ended as affected
 from total
-cross join
-    lateral ( -- noqa: ST05
-        values
-        (
-            kind, claims + (changed).fewer_claims,
-            claims + (changed).fewer_claims - (changed).removed_claims, (changed).ended
-        ),
-        (
-            'dollars of ' || kind, dollars + (changed).fewer_dollars,
-            dollars + (changed).fewer_dollars - (changed).removed_dollars, (changed).lowered
-        ),
-        (kind, claims - (twin).claims, claims, (twin).claims),
-        (
-            'dollars of ' || kind,
-            dollars - coalesce((twin).dollars, 0) - coalesce((changed).raised_dollars, 0),
-            dollars,
-            coalesce((twin).claims, 0) + coalesce((changed).raised, 0)
-        )
-    ) as figure (measure, before, after, affected)
-where figure.affected is not null;
+where removed_claims > 0
+union all
+select delivered_on, 'dollars of ' || kind, dollars + fewer_dollars, dollars + fewer_dollars - removed_dollars, lowered
+from total
+where removed_dollars > 0
+union all
+select delivered_on, kind, claims - twins, claims, twins from total
+where twins > 0
+union all
+select delivered_on, 'dollars of ' || kind, dollars - doubled_dollars, dollars, doubled from total;

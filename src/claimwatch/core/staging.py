@@ -52,8 +52,6 @@ def build_staged(db: Connection, folder: str, params: dict[str, Any], *, whole: 
         run("create temporary table pharmacy_version (like core.claim including all excluding indexes) on commit drop")
         store("claim", "core/staging/claim.sql", of_fills=False)
         store("claim", "core/staging/claim.sql", "pharmacy_version", of_fills=True)
-        if whole:
-            run("analyze core.claim")
         run("core/staging/claim_line.sql", *files_in("core/rosters"))
         store("member", "select * from member_statement")
 
