@@ -192,6 +192,7 @@ def test_a_nursing_facility_bill_is_judged_among_its_peers_by_its_days(count):
     assert (long["is_flagged"], short["is_flagged"]) == (False, True)
     assert [long["expected_amount"], short["expected_amount"]] == pytest.approx([9000, 1500], rel=0.1)
     assert "days" in short["reasons"]
+    assert count > 300 or short["score"] < 6
 
 
 def test_where_a_facility_is_paid_by_the_stay_a_short_one_is_not_flagged():

@@ -20,6 +20,8 @@ REFERENCES = tuple(name for name in get_args(Detector) if name != "expectation")
 EXPLAINED_PERCENTILE = 98
 # Of a handful of claims the dearest is always in the top 1%, so the baseline also wants this multiple of the median.
 LEAST_MULTIPLE = 2
+# Nor do a few like payments show that twice as much is one in a million: a doubling adds at most 2 to the score.
+STEEPEST_BASELINE = 2 / np.log(2)
 HIGH_DOLLAR = 25_000
 OFTEN_PAID_BY_DAY = {*STAYS, "hospice", "home health"} - {"acute inpatient"}
 
@@ -49,7 +51,8 @@ class CareSettingModel(Stored, kind="care setting"):
         if detector not in evidence:  # also for claims that are all alike, which have no components
             detector, parts = BASELINE, [PaymentAgainstMedian.fit(claims)]
             evidence = evidence_in(_assess(parts, claims))
-        rarities = {name: Rarity.of(values) for name, values in evidence.items()}
+        steepest = STEEPEST_BASELINE if detector == BASELINE else np.inf
+        rarities = {name: Rarity.of(values, steepest) for name, values in evidence.items()}
         percentiles = settings.flag_percentile, min(settings.flag_percentile, EXPLAINED_PERCENTILE)
         limits = np.percentile(rarities[detector](evidence[detector]), percentiles)
         if detector == BASELINE:

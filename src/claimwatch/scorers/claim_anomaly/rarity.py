@@ -20,7 +20,7 @@ class Rarity(Stored, kind="rarity"):
     slope: float
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "Rarity":
+    def of(cls, values: np.ndarray, steepest: float = np.inf) -> "Rarity":
         ordered = np.sort(values[np.isfinite(values)])
         if not len(ordered):
             return cls(np.zeros(1), np.zeros(1), 1.0)
@@ -32,7 +32,7 @@ class Rarity(Stored, kind="rarity"):
         # The tail goes on falling as it did over its last factor of ten.
         rise = min(1.0, rarities[-1])
         run = knots[-1] - np.interp(rarities[-1] - rise, rarities, knots)
-        return cls(knots, rarities, float(rise / run) if run > 0 else 1.0)
+        return cls(knots, rarities, float(min(rise / run, steepest)) if run > 0 else 1.0)
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         beyond = self.slope * np.maximum(values - self.knots[-1], 0)
