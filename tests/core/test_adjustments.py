@@ -12,7 +12,7 @@ FEB, MAR, APR = "2024-02-01", "2024-03-01", "2024-04-01"
 
 
 def live(site, as_of, claims="%"):
-    sql = "select claim_id, paid_amount from core.claims('claims', :as_of) where claim_id like :claims"
+    sql = "select claim_id, sum(paid_amount) from core.claims('claims', :as_of) where claim_id like :claims group by 1"
     return dict(site.rows(sql, as_of=as_of, claims=claims))
 
 
@@ -217,6 +217,12 @@ STORIES = {
         [replacement("A", paid=80)],
         [],
         [{"A": 100}, *[{"A": 80}] * 2],
+    ),
+    "a mother's and a child's corrections under one id": (
+        [replacement("A", member="mother"), replacement("A", member="child"), line("B", "child")],
+        [replacement("C", "B", member="mother", paid=1), replacement("D", "B", member="child", paid=2)],
+        [],
+        [{"A": 200, "B": 100}, *[{"A": 200, "C": 1, "D": 2}] * 2],
     ),
     "corrections that name no claim": (
         [replacement("B", "999999999")],

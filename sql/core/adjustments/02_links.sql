@@ -53,7 +53,10 @@ fitting as (
         on
             (naming.named_id, naming.provider_id, naming.from_date, naming.to_date)
             = (named.claim_id, named.provider_id, named.from_date, named.to_date)
-    where naming.member_id != named.member_id and naming.action in ('replacement', 'void')
+    where
+        naming.member_id != named.member_id and naming.action in ('replacement', 'void')
+        -- Two members' corrections that arrive together under one id do not correct each other.
+        and (naming.named_id != naming.claim_id or named.action = 'original' or named.known_on < naming.known_on)
     union all
     select naming.claim_key, naming.named_id, named.claim_key as named_key, 3
     from naming inner join first_of_id as named on naming.named_id = named.claim_id and naming.is_fill = named.is_fill

@@ -1,5 +1,7 @@
 -- One row for each link, with the first claim of its chain, as far back as the chain was known on the link's day.
 -- A link is never dated before the one that it follows. Links that only lead round in a circle are no links.
+set local enable_seqscan = off; -- each step looks up its links, however many name one claim
+
 create temporary table chain on commit drop as
 with recursive step as (
     select
@@ -31,4 +33,5 @@ select
     link.is_ending
 from step
 inner join link on step.claim_key = link.claim_key;
+reset enable_seqscan;
 analyze chain;

@@ -1,4 +1,4 @@
--- A replacement or a void under another id ends the claim that it names, and any earlier replacement in its chain.
+-- A replacement or a void under another id ends the claim that it names, and its member's earlier ones in that chain.
 -- Of two on one day, the void comes first. An ended claim stays ended when it is sent again. Only a new replacement
 -- under its own id brings it back: after a void, or by replacing in turn the claim that ended it.
 create temporary table ending on commit drop as
@@ -11,10 +11,10 @@ ended as (
     select named_key as claim_key, linked_on, dated_on, action from ender
     union all
     select lag(claim_key) over same_chain, linked_on, dated_on, action from ender
-    window
-        same_chain as (
-            partition by first_key order by linked_on, dated_on, depth, action != 'void', claim_id, claim_key
-        )
+    window same_chain as (
+        partition by first_key, coalesce(member_id, named_member_id)
+        order by linked_on, dated_on, depth, action != 'void', claim_id, claim_key
+    )
 )
 
 select

@@ -22,19 +22,23 @@ from last_of_day;
 analyze admission;
 
 create temporary table moved_admission on commit drop as
-with moves as (
+with discharge as (
+    select member_id, to_date, discharged_to, range_agg(in_force) as in_force from admission
+    where claim_type = 'inpatient' and core.setting_of(discharged_to) is not null
+    group by member_id, to_date, discharged_to
+),
+
+moves as (
     select
-        later.claim_key, later.delivered_on, earlier.in_force * later.in_force as in_force,
-        core.setting_of(earlier.discharged_to) as care_setting
-    from admission as earlier
-    cross join lateral (values (0), (1)) as wait (days) -- noqa: ST05
+        later.claim_key, later.delivered_on, core.setting_of(discharge.discharged_to) as care_setting,
+        unnest(discharge.in_force * datemultirange(later.in_force)) as in_force
+    from discharge
+    cross join unnest(array[0, 1]) as wait (days)
     inner join admission as later
-        on (earlier.member_id, earlier.to_date + wait.days) = (later.member_id, later.from_date)
+        on (discharge.member_id, discharge.to_date + wait.days) = (later.member_id, later.from_date)
     where
-        earlier.claim_type = 'inpatient' and core.setting_of(earlier.discharged_to) is not null
-        and later.care_setting = 'acute inpatient' and later.discharged_to is distinct from earlier.discharged_to
+        later.care_setting = 'acute inpatient' and later.discharged_to is distinct from discharge.discharged_to
         and (wait.days = 0 or later.admission_type is distinct from 'emergency')
-        and earlier.in_force && later.in_force
 ),
 
 change as (
