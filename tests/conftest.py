@@ -1,5 +1,6 @@
 import os
 import shutil
+import tempfile
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -20,6 +21,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+MEMORY = Path("/dev/shm")
 DATA = os.environ.get("CLAIMWATCH_TEST_DATA")
 for name in [name for name in os.environ if name.startswith("CLAIMWATCH_") and name != "CLAIMWATCH_TEST_DATA"]:
     del os.environ[name]  # a developer's own warehouse must never be a test's
@@ -38,13 +40,19 @@ def data():
 @pytest.fixture(scope="session")
 def postgres(tmp_path_factory):
     """A throwaway server, with a migrated database to copy."""
-    server = LocalPostgres(tmp_path_factory.mktemp("postgres"))
+    # Making and deleting hundreds of databases takes minutes on a disk, so use memory where there is plenty.
+    in_memory = MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 8 << 30
+    home = Path(tempfile.mkdtemp(prefix="claimwatch-", dir=MEMORY if in_memory else tmp_path_factory.getbasetemp()))
+    home.chmod(0o755)
+    server = LocalPostgres(home)
     url = server.url("migrated")
-    run_as_admin(url, "alter system set fsync = off", "select pg_reload_conf()")
+    settings = ("fsync = off", "full_page_writes = off", "max_wal_size = '256MB'")
+    run_as_admin(url, *(f"alter system set {setting}" for setting in settings), "select pg_reload_conf()")
     Site(url, server.home).rows("select 1")
     yield server
     server.stop(mode="immediate")
     shutil.rmtree(server.folder.resolve())
+    shutil.rmtree(home)
 
 
 @pytest.fixture(scope="session")
@@ -79,5 +87,8 @@ def copy_of(postgres, tmp_path_factory):
 
 
 @pytest.fixture
-def site(new_site):
-    return new_site()
+def site(new_site, postgres):
+    site = new_site()
+    name = site.url.rpartition("/")[2]
+    yield site
+    run_as_admin(postgres.url("postgres"), f"drop database {name} (force)")

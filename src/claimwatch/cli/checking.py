@@ -48,8 +48,8 @@ def check(
                 held.append(name)
             for table in lacking:
                 typer.echo(f"{name}: a run also needs a file named like {table.usual_name}")
-        for stranger in trial.strangers(path):
-            typer.echo(_printable(f"{stranger}: ignored, as it is not the folder of a source"))
+        for entry in trial.unknown_entries(path):
+            typer.echo(_printable(f"{entry}: ignored, as it is not the folder of a source"))
     if blocked := statuses.count("blocked"):
         raise ClaimwatchError(f"{blocked} of {len(statuses)} files would block their source.")
     if held:
@@ -88,7 +88,7 @@ def _try_run(source: "Source", files: "list[InboxFile]", settings: "Settings", *
 
 
 def _details(verdict: "Verdict") -> Iterator[str]:
-    from claimwatch.ingest.siblings import sibling_cause
+    from claimwatch.ingest.cascade_rejects import sibling_cause
 
     if verdict.why:
         yield verdict.why
@@ -104,7 +104,7 @@ def _details(verdict: "Verdict") -> Iterator[str]:
             yield f"dollars: {tally.amount_loaded - moved:,.2f} loaded, {tally.amount_rejected + moved:,.2f} rejected"
     yield from (f"rejected: {cause}" for cause in tally.explained())
     if verdict.siblings:
-        yield f"rejected: {sibling_cause(table.unit)}, in {verdict.siblings:,} more"
+        yield f"rejected: {sibling_cause(table.group_key)}, in {verdict.siblings:,} more"
     yield from (f"left empty: {cause}" for cause in tally.emptied.explained())
     if tally.header:
         places = tally.header.places

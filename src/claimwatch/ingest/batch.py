@@ -9,7 +9,7 @@ from claimwatch.ingest.layout import Header
 
 
 @dataclass(frozen=True)
-class Torn:
+class MalformedRow:
     """A record that does not split into the header's columns."""
 
     record: int
@@ -25,6 +25,6 @@ class Batch:
     """The number of each row. The first row of data is record 1, and blank rows have no number."""
     cells: dict[int, pa.Array]
     """The columns that are read, by their place in the header."""
-    torn: list[Torn] = field(default_factory=list)
+    malformed: list[MalformedRow] = field(default_factory=list)
     lacks_line_end: bool = False
     """It ends the file in the middle of a line, or so it may be."""

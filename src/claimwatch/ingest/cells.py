@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from claimwatch import codes
 from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
-from claimwatch.ingest.habits import BadCell, Habits
+from claimwatch.ingest.format_inference import BadCell, InferredFormat
+from claimwatch.ingest.normalise import BLANK, bare, plain
 from claimwatch.ingest.spellings import respell, usual
-from claimwatch.ingest.words import BLANK, bare, plain
 from claimwatch.sources.declaration import PROCEDURE, Code, Column, Date, Id, Integer, Money, Text, Timestamp
 
 NO_TEXT = pa.scalar(None, pa.string())
@@ -50,9 +50,9 @@ class Cells:
     """Reads one column of one file. Arrow takes the usual spellings, and Python each other one, once."""
 
     def __init__(
-        self, column: Column, header: str, meanings: dict[str, str], habits: Habits, delivered_on: date | None
+        self, column: Column, header: str, meanings: dict[str, str], inferred: InferredFormat, delivered_on: date | None
     ) -> None:
-        self.column, self.header, self.habits, self.delivered_on = column, header, habits, delivered_on
+        self.column, self.header, self.inferred, self.delivered_on = column, header, inferred, delivered_on
         self.meanings = {plain(own): value for own, value in meanings.items()}
         self.usual = "" if meanings else usual(column)
         self.type = TYPES.get(type(column.kind), pa.string())
@@ -72,7 +72,7 @@ class Cells:
         encoded = cells.dictionary_encode()
         texts, causes = self._usually_spelt(encoded.dictionary)
         causes = self._with_late_dates(texts, causes)
-        self._note_habits(texts, encoded.dictionary)
+        self._note_format(texts, encoded.dictionary)
         if causes is not None:
             texts = pc.if_else(causes.is_valid(), NO_TEXT, texts)
             return Parsed(texts, self.type, encoded.indices, causes.take(encoded.indices))
@@ -95,7 +95,7 @@ class Cells:
     def _respelled(self, cell: str) -> tuple[str | None, str | None]:
         meant = self.meanings.get(plain(cell), self.meanings.get(bare(cell), cell)) if self.meanings else cell
         try:
-            return respell(meant, self.column, self.header, self.habits), None
+            return respell(meant, self.column, self.header, self.inferred), None
         except BadCell as cause:
             return None, str(cause)
 
@@ -112,12 +112,12 @@ class Cells:
         cause = f"a date of {kind.of} {after} {'the date of its delivery' if self.delivered_on else 'today'}"
         return pc.if_else(late, cause, NO_TEXT if causes is None else causes)
 
-    def _note_habits(self, texts: pa.Array, written: pa.Array) -> None:
+    def _note_format(self, texts: pa.Array, written: pa.Array) -> None:
         kind = self.column.kind
         if isinstance(kind, Money) and pc.match_substring_regex(written, r"^-?\d+\.\d\d?$").true_count:
-            self.habits.decimals.shown.add(".")
+            self.inferred.decimals.shown.add(".")
         if isinstance(kind, Code) and kind.dot_after:
-            zeros = self.habits.zeros[self.header]
+            zeros = self.inferred.zeros[self.header]
             zeros.are_kept = zeros.are_kept or bool(pc.match_substring_regex(texts, r"^0\d+$").true_count)
             zeros.has_letters = zeros.has_letters or bool(pc.ascii_is_decimal(texts).false_count)
             if not zeros.are_kept:

@@ -15,7 +15,7 @@ from pyarrow import csv as arrow_csv
 
 from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
-from claimwatch.ingest.batch import Batch, Torn
+from claimwatch.ingest.batch import Batch, MalformedRow
 from claimwatch.ingest.layout import TITLE_ROWS, Header, Layout
 from claimwatch.ingest.parts import Part
 from claimwatch.sources.declaration import Text
@@ -110,15 +110,15 @@ class Parser:
         """The whole records at the start of some bytes, and the bytes left over."""
         end = len(data) if is_last else self._record_end(data)
         cells = self._parse_plain(data[:end]) if end else None
-        torn: list[Torn] = []
+        malformed: list[MalformedRow] = []
         if cells is None:
-            mended, torn, end = self._mend(data if is_last else data[: _line_end(data, len(data))], is_last)
+            mended, malformed, end = self._mend(data if is_last else data[: _line_end(data, len(data))], is_last)
             cells = self._parse(mended)
         first = self.records + 1
-        self.records += len(next(iter(cells.values()))) + len(torn)
-        records = np.delete(np.arange(first, self.records + 1), [row.record - first for row in torn])
+        self.records += len(next(iter(cells.values()))) + len(malformed)
+        records = np.delete(np.arange(first, self.records + 1), [row.record - first for row in malformed])
         lacks_line_end = is_last and data.rstrip(PADDING)[-1:] not in b"\r\n"
-        return Batch(self.header, records, _as_text(cells), torn, lacks_line_end), data[end:]
+        return Batch(self.header, records, _as_text(cells), malformed, lacks_line_end), data[end:]
 
     def _record_end(self, data: bytes) -> int:
         """The last line end outside quotes, if the data is plain CSV."""
@@ -158,10 +158,10 @@ class Parser:
         )
         return {int(name): _whole(table[name]) for name in used}
 
-    def _mend(self, data: bytes, is_last: bool) -> tuple[bytes, list[Torn], int]:
-        """The sound records as plain CSV, the torn ones, and how many bytes they took."""
+    def _mend(self, data: bytes, is_last: bool) -> tuple[bytes, list[MalformedRow], int]:
+        """The sound records as plain CSV, the malformed ones, and how many bytes they took."""
         sound: list[bytes] = []
-        torn: list[Torn] = []
+        malformed: list[MalformedRow] = []
         width, at = len(self.header.names), 0
         while at < len(data):
             line = PHYSICAL_LINE.match(data, at)
@@ -185,12 +185,12 @@ class Parser:
             if cause or len(cells) != width:
                 cause = cause or (MORE_CELLS if len(cells) > width else FEWER_CELLS)
                 texts = [cell.decode(errors="replace").strip(' "') for cell in cells]
-                torn.append(Torn(self.records + len(sound) + len(torn) + 1, cause, texts))
-                if len(torn) > limits.HOPELESS_ROWS:
+                malformed.append(MalformedRow(self.records + len(sound) + len(malformed) + 1, cause, texts))
+                if len(malformed) > limits.HOPELESS_ROWS:
                     raise Blocked(f"more than {limits.HOPELESS_ROWS:,} of its rows have {cause}")
             else:
                 sound.append(self.separator.join(cells))
-        return b"\n".join(sound), torn, at
+        return b"\n".join(sound), malformed, at
 
     def _cells(self, record: bytes) -> list[tuple[bytes, bytes]]:
         return self.cell.findall(self.separator + record)

@@ -12,7 +12,7 @@ import fsspec
 
 from claimwatch.bundle import digest
 from claimwatch.errors import UsageError
-from claimwatch.ingest.words import plain
+from claimwatch.ingest.normalise import plain
 
 # What local and object stores report that changes when a file's content does.
 CHANGE_MARKS = ("size", "mtime", "created", "ETag", "etag", "generation")

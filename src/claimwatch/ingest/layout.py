@@ -8,7 +8,7 @@ from functools import cached_property
 
 from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
-from claimwatch.ingest.words import plain
+from claimwatch.ingest.normalise import plain
 from claimwatch.settings.ingest import Mapping
 from claimwatch.sources.declaration import Column, Table, Text
 

@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from claimwatch.errors import Blocked, UsageError
-from claimwatch.ingest import inbox, siblings
+from claimwatch.ingest import cascade_rejects, inbox
 from claimwatch.ingest.inbox import InboxFile
+from claimwatch.ingest.load_file import config_digest, take
 from claimwatch.ingest.matching import match
 from claimwatch.ingest.parts import Part
-from claimwatch.ingest.taking import take, tolerance
 from claimwatch.settings import Settings
 from claimwatch.settings.ingest import Ingest
 from claimwatch.sources import declared
@@ -25,11 +25,11 @@ MESSAGES_SHOWN = 5
 def ingest(db: Connection, source: Source, settings: Settings) -> None:
     """Load what is new or changed, each file in one transaction. The caller holds the source's lock."""
     files = inbox.files(settings.inbox, source.name)
-    for _ in taking(db, source, files, [file.path for file in files], settings):
+    for _ in load_steps(db, source, files, [file.path for file in files], settings):
         db.commit()
 
 
-def taking(
+def load_steps(
     db: Connection, source: Source, files: list[InboxFile], present: list[str], settings: Settings
 ) -> Iterator[None]:
     """Bring the ledger up to some of the files that are present, pausing wherever the caller may commit."""
@@ -67,7 +67,7 @@ def withdraw(db: Connection, source: str, path: str) -> int:
     if not files:
         raise UsageError(f"No file {source}/{path} is loaded. See the file column of reporting.load_audit.")
     # No setting has a say in which rows stand or fall together.
-    siblings.settle(db, declared(source, Settings.model_construct()), files[0].delivered_on, new_files=[])
+    cascade_rejects.settle(db, declared(source, Settings.model_construct()), files[0].delivered_on, new_files=[])
     return sum(file.rows_loaded for file in files)
 
 
@@ -76,6 +76,6 @@ def _is_settled(entry: Row[Any], file: InboxFile, source: Source, settings: Inge
         return False
     return entry.status == "withdrawn" or (
         entry.reading == match(source, Part(file, settings.max_unpacked_gb, entry.part), settings).reading
-        and (entry.status != "blocked" or entry.tolerance == tolerance(settings))
+        and (entry.status != "blocked" or entry.tolerance == config_digest(settings))
         and (entry.status != "skipped" or entry.has_live_twin)
     )

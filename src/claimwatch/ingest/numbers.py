@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from claimwatch.ingest.habits import BadCell, Habits
+from claimwatch.ingest.format_inference import BadCell, InferredFormat
 
 DOLLARS = re.compile(r"US\$|\$|USD", re.IGNORECASE)
 SIGNED = re.compile(r"\((?P<brackets>.*)\)|-(?P<before>.*)|(?P<after>.*)-|\+?(?P<positive>.*)", re.DOTALL)
@@ -15,7 +15,7 @@ WRITTEN = {
 }
 
 
-def number(text: str, column: str, habits: Habits, cause: str) -> Decimal:
+def number(text: str, column: str, inferred: InferredFormat, cause: str) -> Decimal:
     in_dollars = bool(DOLLARS.search(text))
     text = DOLLARS.sub("", text, count=1).replace("\N{MINUS SIGN}", "-").strip()
     if in_dollars and text == "-":  # zero, in a spreadsheet's accounting format
@@ -28,9 +28,9 @@ def number(text: str, column: str, habits: Habits, cause: str) -> Decimal:
         raise BadCell(cause)
     mark = marks[0]
     if len(marks) == 1:
-        habits.decimals.shown.add(mark)
+        inferred.decimals.shown.add(mark)
     elif "." in digits or "," in digits:
         # With nothing against it, 1,234 is an American thousand. 1.234 is odd either way.
-        mark = habits.decimals.guess(column, needs_proof="." in digits)
+        mark = inferred.decimals.guess(column, needs_proof="." in digits)
     value = Decimal(re.sub(rf"[^\d{mark}eE+-]", "", digits).replace(",", "."))
     return value if signed.lastgroup == "positive" else -value

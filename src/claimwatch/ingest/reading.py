@@ -15,7 +15,7 @@ from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
 from claimwatch.ingest.layout import Header, Layout
 from claimwatch.ingest.parts import Part
-from claimwatch.ingest.rows import Sorted, Sorter
+from claimwatch.ingest.rows import ParsedRows, RowParser
 from claimwatch.settings.ingest import Ingest
 from claimwatch.sources.declaration import Table
 
@@ -46,7 +46,7 @@ class Causes:
 
 
 @dataclass
-class Tally:
+class RowCounts:
     """What became of a file's rows, before any rejected line takes the rest of its claim along."""
 
     header: Header | None = None
@@ -62,7 +62,7 @@ class Tally:
     voided_units: set[str] = field(default_factory=set)
     rejected_units: set[str] = field(default_factory=set)
 
-    def add(self, rows: Sorted, table: Table) -> None:
+    def add(self, rows: ParsedRows, table: Table) -> None:
         self.loaded += rows.good.num_rows
         self.rejected += rows.rejected.num_rows
         self.skipped += rows.skipped
@@ -74,7 +74,7 @@ class Tally:
         self.voided_units.update(rows.voided)
         self.rejected_units.update(rows.rejected["unit"].to_pylist())
 
-    def all_rejected(self) -> "Tally":
+    def all_rejected(self) -> "RowCounts":
         rows, amount = self.loaded + self.rejected, self.amount_loaded + self.amount_rejected
         return replace(self, loaded=0, rejected=rows, amount_loaded=Decimal(0), amount_rejected=amount)
 
@@ -106,16 +106,16 @@ def header(part: Part, layout: Layout) -> Header:
     return _format(part).header(part, layout)
 
 
-def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[Sorted]], None]) -> Tally:
+def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[ParsedRows]], None]) -> RowCounts:
     """Hand a file's rows to `take`. Raises Blocked if it cannot be read to its end.
 
     Where the file turns out to write dates or amounts the less usual way, `take` is called again and starts afresh.
     """
-    tally, sorter = Tally(), Sorter(layout, part.file.delivered_on)
+    tally, parser = RowCounts(), RowParser(layout, part.file.delivered_on)
 
-    def rows() -> Iterator[Sorted]:
+    def rows() -> Iterator[ParsedRows]:
         for batch in _format(part).batches(part, layout):
-            found = sorter.sort(batch)
+            found = parser.parse(batch)
             tally.header = batch.header
             tally.add(found, layout.table)
             if tally.rejected > max(limits.HOPELESS_ROWS, tally.loaded) and (fault := tally.fault(layout, settings)):
@@ -126,7 +126,7 @@ def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[
 
     take(rows())
     part.require_unchanged()
-    if corrections := sorter.habits.corrections():
+    if corrections := parser.inferred.corrections():
         return read(part, replace(layout, mapping=layout.mapping.model_copy(update=corrections)), settings, take)
     return tally
 

@@ -1,4 +1,4 @@
-"""Sorts a batch of text rows into typed rows and rejected ones."""
+"""Parses a batch of text rows into typed rows and rejected ones."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -8,15 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from claimwatch.errors import Blocked
-from claimwatch.ingest import units
+from claimwatch.ingest import group_keys
 from claimwatch.ingest.batch import Batch
 from claimwatch.ingest.cells import NO_TEXT, TYPES, Cells
 from claimwatch.ingest.delimited import MORE_CELLS
-from claimwatch.ingest.habits import Habits
+from claimwatch.ingest.format_inference import InferredFormat
 from claimwatch.ingest.joining import joined
 from claimwatch.ingest.layout import Layout
+from claimwatch.ingest.normalise import plain
 from claimwatch.ingest.placeholders import without_day_zero
-from claimwatch.ingest.words import plain
 from claimwatch.sources.declaration import Money
 
 # As ledger.rejected_row has them.
@@ -33,7 +33,7 @@ Faults = list[tuple[str, pa.Array]]
 
 
 @dataclass(frozen=True)
-class Sorted:
+class ParsedRows:
     good: pa.Table
     rejected: pa.Table
     skipped: int
@@ -43,34 +43,38 @@ class Sorted:
     """The unit of each void, good or bad."""
 
 
-class Sorter:
-    """Sorts the batches of one file."""
+class RowParser:
+    """Parses the batches of one file."""
 
     def __init__(self, layout: Layout, delivered_on: date | None) -> None:
         self.table, self.columns, self.mapping = layout.table, layout.columns, layout.mapping
-        self.habits = Habits(layout.mapping)
+        self.inferred = InferredFormat(layout.mapping)
         self.readers = {
-            (header, column.kind): Cells(column, header, self.mapping.values.get(header, {}), self.habits, delivered_on)
+            (header, column.kind): Cells(
+                column, header, self.mapping.values.get(header, {}), self.inferred, delivered_on
+            )
             for column in self.columns
             for header in column.headers
         }
         self.lenient = {header for column in self.columns if column.is_lenient for header in column.headers}
 
-    def sort(self, batch: Batch) -> Sorted:
+    def parse(self, batch: Batch) -> ParsedRows:
         texts = self._texts(batch)
         typed, faults = self._typed(texts)
         emptied = _listed(typed["record"], [fault for fault in faults if fault[0] in self.lenient])
         faults = [fault for fault in faults if fault[0] not in self.lenient]
-        voided = typed[self.table.unit].filter(self._is_void(typed)).drop_null().to_pylist() if self.table.void else []
-        rejected = [self._torn(batch, typed)] if batch.torn else []
+        voided = (
+            typed[self.table.group_key].filter(self._is_void(typed)).drop_null().to_pylist() if self.table.void else []
+        )
+        rejected = [self._malformed(batch, typed)] if batch.malformed else []
         if faults:
             bad = reduce(pc.or_, (causes.is_valid() for _, causes in faults))
-            rejected.append(self._rejected(batch, texts, units.with_blanks_traced(self.table, typed), faults, bad))
+            rejected.append(self._rejected(batch, texts, group_keys.with_blanks_traced(self.table, typed), faults, bad))
             typed = typed.filter(pc.invert(bad))
         rows = pa.concat_tables([REJECTED.empty_table(), *rejected], promote_options="default").combine_chunks()
         if batch.lacks_line_end:
             _require_whole_last_line(batch, rows)
-        return Sorted(typed, rows, len(batch.records) - texts.num_rows, emptied, voided)
+        return ParsedRows(typed, rows, len(batch.records) - texts.num_rows, emptied, voided)
 
     def _texts(self, batch: Batch) -> pa.RecordBatch:
         """The rows to store, under the table's own headers."""
@@ -100,7 +104,7 @@ class Sorter:
         for column in self.table.columns:
             if column.needs_value and values[column.name].null_count:
                 blank = values[column.name].is_null()
-                if column.name != self.table.unit:
+                if column.name != self.table.group_key:
                     blank = pc.and_not(blank, self._is_void(typed))
                 faults.append((column.headers[0], pc.if_else(blank, "blank", NO_TEXT)))
         return typed, faults
@@ -115,7 +119,7 @@ class Sorter:
         self, batch: Batch, texts: pa.RecordBatch, typed: pa.Table, faults: Faults, bad: pa.Array
     ) -> pa.Table:
         faults = [(header, causes.filter(bad)) for header, causes in faults]
-        roles = {"record": "record", "unit": self.table.unit, "link": self.table.link, "amount": self.table.amount}
+        roles = {"record": "record", "unit": self.table.group_key, "link": self.table.link, "amount": self.table.amount}
         rows = {role: typed[name].filter(bad) for role, name in roles.items() if name in typed.column_names}
         rows["cause"] = pc.coalesce(*(causes for _, causes in faults))
         rows["column_name"] = pc.coalesce(*(pc.if_else(causes.is_valid(), name, NO_TEXT) for name, causes in faults))
@@ -124,12 +128,12 @@ class Sorter:
             rows["cells"] = pa.array(cells.to_json(orient="records", lines=True).split("\n")[: len(cells)], pa.string())
         return pa.table(rows)
 
-    def _torn(self, batch: Batch, typed: pa.Table) -> pa.Table:
+    def _malformed(self, batch: Batch, typed: pa.Table) -> pa.Table:
         return pa.table(
             {
-                "record": [row.record for row in batch.torn],
-                "cause": [row.cause for row in batch.torn],
-                "unit": pa.array(units.of_torn(self.table, batch, typed), pa.string()),
+                "record": [row.record for row in batch.malformed],
+                "cause": [row.cause for row in batch.malformed],
+                "unit": pa.array(group_keys.of_malformed(self.table, batch, typed), pa.string()),
             }
         )
 
@@ -144,8 +148,8 @@ def _listed(records: pa.ChunkedArray, faults: Faults) -> pa.Table:
 
 def _require_whole_last_line(batch: Batch, rejected: pa.Table) -> None:
     """Many programs leave out the last line end, so only a last line that also stops short is cut off."""
-    last = max([*batch.records[-1:], *(row.record for row in batch.torn[-1:])], default=0)
+    last = max([*batch.records[-1:], *(row.record for row in batch.malformed[-1:])], default=0)
     for row in rejected.filter(pc.equal(rejected["record"], last)).to_pylist():
-        is_torn = row["column_name"] is None and row["cause"] != MORE_CELLS
-        if is_torn or batch.header.places.get(row["column_name"]) == len(batch.header.names) - 1:
+        is_malformed = row["column_name"] is None and row["cause"] != MORE_CELLS
+        if is_malformed or batch.header.places.get(row["column_name"]) == len(batch.header.names) - 1:
             raise Blocked(CUT_OFF)

@@ -7,10 +7,10 @@ from functools import cache
 
 from claimwatch.ingest import limits
 from claimwatch.ingest.dates import CLOCK, moment, month
-from claimwatch.ingest.habits import BadCell, Habits
+from claimwatch.ingest.format_inference import BadCell, InferredFormat
+from claimwatch.ingest.normalise import bare, plain
 from claimwatch.ingest.numbers import number
 from claimwatch.ingest.placeholders import NO_DAY, is_placeholder
-from claimwatch.ingest.words import bare, plain
 from claimwatch.sources.declaration import Choice, Code, Column, Date, Drg, Id, Integer, Money, Ndc, Text, Timestamp
 
 # 29 February, and the years that have a placeholder, take the slow way.
@@ -47,7 +47,7 @@ def usual(column: Column) -> str:
     return ""
 
 
-def respell(cell: str, column: Column, header: str, habits: Habits) -> str | None:
+def respell(cell: str, column: Column, header: str, inferred: InferredFormat) -> str | None:
     """The usual spelling of a cell, or None for a blank. Raises BadCell."""
     kind = column.kind
     text = bare(unicodedata.normalize("NFKC", cell))
@@ -65,22 +65,22 @@ def respell(cell: str, column: Column, header: str, habits: Habits) -> str | Non
         case Ndc() if ndc := HYPHENATED_NDC.fullmatch(DASHES.sub("-", text)):
             return f"{ndc[1]:0>5}{ndc[2]:0>4}{ndc[3]:0>2}"
         case Code():
-            return _code(text.upper(), kind, header, habits)
+            return _code(text.upper(), kind, header, inferred)
         case Choice():
             return _choice(text, kind)
         case Integer():
             cause = f"not a whole number from {kind.low} to {kind.high}"
-            value = number(text, header, habits, cause)
+            value = number(text, header, inferred, cause)
             if not kind.low <= value <= kind.high or value != int(value):
                 raise BadCell(cause)
             return str(int(value))
         case Money():
-            value = number(text, header, habits, "not an amount")
+            value = number(text, header, inferred, "not an amount")
             if abs(value) >= 10**9:
                 raise BadCell("an amount of a billion or more")
             return str(value.quantize(Decimal("0.01"), ROUND_HALF_UP))
         case Date() | Timestamp():
-            return _moment(text, column, header, habits)
+            return _moment(text, column, header, inferred)
 
 
 def _id(text: str) -> str:
@@ -94,7 +94,7 @@ def _id(text: str) -> str:
     return text.removesuffix(".0") if text.removesuffix(".0").isdigit() else text
 
 
-def _code(text: str, kind: Code, header: str, habits: Habits) -> str:
+def _code(text: str, kind: Code, header: str, inferred: InferredFormat) -> str:
     if SCIENTIFIC.fullmatch(text):
         raise BadCell("a code that a spreadsheet turned into a number in scientific notation")
     head, dot, tail = text.partition(".")
@@ -104,7 +104,7 @@ def _code(text: str, kind: Code, header: str, habits: Habits) -> str:
     if kind.dot_after and head.isdigit():
         # ICD-9 codes have three to five digits, and ICD-10 procedures seven.
         if (len(head) < kind.dot_after) if dot else len(code) in (2, *((5, 6) if kind.dot_after == 2 else ())):
-            habits.zeros[header].lost.add(text)
+            inferred.zeros[header].lost.add(text)
             raise BadCell("a code that has lost its leading zeros")
         if dot and len(head) > kind.dot_after:
             raise BadCell("a code with its dot in the wrong place")
@@ -125,13 +125,13 @@ def _meanings(kind: Choice) -> dict[str, str]:
     return {plain(value): value for value in kind.values} | {plain(alias): value for alias, value in kind.aliases}
 
 
-def _moment(text: str, column: Column, header: str, habits: Habits) -> str | None:
+def _moment(text: str, column: Column, header: str, inferred: InferredFormat) -> str | None:
     if NO_DAY.fullmatch(CLOCK.sub("", f" {text.upper()}").strip()):
         return None
     kind = column.kind
     of = kind.of if isinstance(kind, Date) else None
-    value = month(text, habits, is_end=of == "end") if of in ("start", "end") else None
-    value = value or moment(text, header, habits, is_birth=of == "birth")
+    value = month(text, inferred, is_end=of == "end") if of in ("start", "end") else None
+    value = value or moment(text, header, inferred, is_birth=of == "birth")
     if is_placeholder(value.date(), column):
         return None
     if value.year not in YEARS:

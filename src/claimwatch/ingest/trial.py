@@ -15,10 +15,10 @@ from claimwatch.ingest import inbox
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.layout import Layout
 from claimwatch.ingest.matching import MARKER, match, parts_to_take, table_by_header, why_ignored
+from claimwatch.ingest.normalise import plain
 from claimwatch.ingest.parts import Part, parts
-from claimwatch.ingest.reading import Tally, dollars, read
-from claimwatch.ingest.rows import Sorted
-from claimwatch.ingest.words import plain
+from claimwatch.ingest.reading import RowCounts, dollars, read
+from claimwatch.ingest.rows import ParsedRows
 from claimwatch.settings import Settings
 from claimwatch.settings.ingest import Ingest
 from claimwatch.sources import NAMES, REFERENCE, declared
@@ -34,18 +34,18 @@ class Verdict:
     """As the ledger would have it: loaded, blocked, skipped or ignored."""
     why: str = ""
     layout: Layout | None = None
-    tally: Tally | None = None
-    good_units: list[pa.Table] = field(default_factory=list)
-    bad_units: list[pa.ChunkedArray] = field(default_factory=list)
+    tally: RowCounts | None = None
+    good_groups: list[pa.Table] = field(default_factory=list)
+    bad_groups: list[pa.ChunkedArray] = field(default_factory=list)
     siblings: int = 0
     sibling_amount: Decimal = Decimal(0)
 
-    def take(self, batches: Iterator[Sorted]) -> None:
-        self.good_units, self.bad_units = [], []
+    def take(self, batches: Iterator[ParsedRows]) -> None:
+        self.good_groups, self.bad_groups = [], []
         for rows in batches:
-            if self.layout and (table := self.layout.table).unit:
-                self.good_units.append(rows.good.select(list(filter(None, [table.unit, table.amount]))))
-                self.bad_units.append(rows.rejected["unit"].drop_null())
+            if self.layout and (table := self.layout.table).group_key:
+                self.good_groups.append(rows.good.select(list(filter(None, [table.group_key, table.amount]))))
+                self.bad_groups.append(rows.rejected["unit"].drop_null())
 
 
 def sources_at(path: str, settings: Settings, name: str | None = None) -> dict[str, list[InboxFile]]:
@@ -77,7 +77,7 @@ def paths_beside(source: Source, file: InboxFile) -> list[str]:
     return [each.path for each in inbox.files_under(file.store, folder)] if is_own else []
 
 
-def strangers(path: str) -> list[str]:
+def unknown_entries(path: str) -> list[str]:
     """What lies in an inbox beside the sources' folders, and is never read."""
     store, root = inbox.located(path)
     entries = [entry.rstrip("/") for entry in store.ls(root, detail=False)] if store.isdir(root) else []
@@ -92,7 +92,7 @@ def verdicts(source: Source, files: list[InboxFile], settings: Ingest) -> Iterat
     for _, delivery in groupby(in_order, lambda file: file.delivered_on):
         seen: dict[tuple[str, str], str] = {}
         found = [verdict for file in delivery for verdict in _of_file(source, file, settings, seen)]
-        _count_siblings([verdict for verdict in found if verdict.status == "loaded" and verdict.good_units])
+        _count_siblings([verdict for verdict in found if verdict.status == "loaded" and verdict.good_groups])
         yield from found
 
 
@@ -129,11 +129,13 @@ def _count_siblings(delivery: list[Verdict]) -> None:
         assert verdict.layout
         table = verdict.layout.table
         alike = (other for other in delivery if other.layout and other.layout.table is table)
-        bad = pa.chunked_array([part for other in alike for ids in other.bad_units for part in ids.chunks], pa.string())
-        rows = pa.concat_tables(verdict.good_units)
-        siblings = rows.filter(pc.is_in(rows[table.unit], bad))
+        bad = pa.chunked_array(
+            [part for other in alike for ids in other.bad_groups for part in ids.chunks], pa.string()
+        )
+        rows = pa.concat_tables(verdict.good_groups)
+        siblings = rows.filter(pc.is_in(rows[table.group_key], bad))
         verdict.siblings, verdict.sibling_amount = siblings.num_rows, dollars(siblings, table.amount)
-        verdict.good_units = []
+        verdict.good_groups = []
 
 
 def _fit(name: str, files: list[InboxFile], settings: Settings) -> tuple[int, int, bool]:

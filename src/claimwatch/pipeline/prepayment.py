@@ -13,9 +13,9 @@ from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked, ClaimwatchError
 from claimwatch.history.versions import ScoreWriter
 from claimwatch.ingest.inbox import InboxFile
+from claimwatch.ingest.load_file import take
 from claimwatch.ingest.matching import match, table_by_header
 from claimwatch.ingest.parts import Part
-from claimwatch.ingest.taking import take
 from claimwatch.learning.registry import Model
 from claimwatch.pipeline.training import models_in_force, refitting
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims

@@ -21,7 +21,7 @@ def totals(
     """The totals with these files loaded, given the paths of all in the source's folder. Raises Blocked."""
     with locked(db, source.name):
         try:
-            for _ in ledger.taking(db, source, files, present, settings):
+            for _ in ledger.load_steps(db, source, files, present, settings):
                 pass
             ledger.require_unblocked(db, source.name, as_of)
             if blocked := check_loaded(db, source, as_of) or aggregate(db, source, settings, as_of):

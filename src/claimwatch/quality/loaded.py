@@ -1,4 +1,4 @@
-"""The suite for loaded tables, drawn from a source's declaration: volume, keys, references and oddities."""
+"""The suite for loaded tables, drawn from a source's declaration: volume, keys, references and warnings."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -56,7 +56,7 @@ def _checks(
         usual = median(volumes[-USUAL_VOLUME_DELIVERIES:])
         low, high = usual / USUAL_VOLUME_FACTOR, usual * USUAL_VOLUME_FACTOR
         yield Check(table.name, "rows unlike the usual number", rows, rows, "warning", low, high)
-    faults = {name: f"count(*) filter (where {condition})" for name, condition in table.oddities.items()}
+    faults = {name: f"count(*) filter (where {condition})" for name, condition in table.warnings.items()}
     if table.key:
         faults["repeated key"] = render(db, REPEATED_KEY, key=identifier("file_id", *table.key))
     second_id, advice = table.second_id or ("", "")

@@ -101,14 +101,14 @@ CLAIM_LINE = Table(
         Column("procedures", PROCEDURE, numbered("procedure_code_", 25)),
     ),
     key=("claim_id", "line_number"),
-    unit="claim_id",
+    group_key="claim_id",
     link="original_claim_id",
     void=("frequency", "8"),
     amount="paid_amount",
     required=True,
     references={"member_id": "eligibility"},
     second_id=("plan_member_id", ONE_MEMBER_ID),
-    oddities={"ends before it starts": "to_date < from_date", "line without an amount": "paid_amount is null"},
+    warnings={"ends before it starts": "to_date < from_date", "line without an amount": "paid_amount is null"},
 )
 ENROLMENT = Table(
     "eligibility",
@@ -127,8 +127,8 @@ ENROLMENT = Table(
         Column("plan", Text()),
         Column("dual_status", Code(pad_to=2), "dual_status_code", is_lenient=True),
     ),
-    unit="member_id",
-    oddities={"ends before it starts": "to_date < from_date", "death before birth": "death_date < birth_date"},
+    group_key="member_id",
+    warnings={"ends before it starts": "to_date < from_date", "death before birth": "death_date < birth_date"},
 )
 FILL = Table(
     "pharmacy_claim",
@@ -144,13 +144,13 @@ FILL = Table(
         *PAYMENT,
     ),
     key=CLAIM_LINE.key,
-    unit=CLAIM_LINE.unit,
+    group_key=CLAIM_LINE.group_key,
     link=CLAIM_LINE.link,
     void=CLAIM_LINE.void,
     amount=CLAIM_LINE.amount,
     references=CLAIM_LINE.references,
     second_id=CLAIM_LINE.second_id,
-    oddities={"line without an amount": "paid_amount is null"},
+    warnings={"line without an amount": "paid_amount is null"},
 )
 
 SOURCE = Source(

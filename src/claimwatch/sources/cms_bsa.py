@@ -19,7 +19,7 @@ CLAIM = Table(
     key=("claim_id",),
     amount="paid_amount",
     required=True,
-    oddities={"payment below zero": "paid_amount < 0"},
+    warnings={"payment below zero": "paid_amount < 0"},
 )
 DRG_NAME = Table(
     "bsa_drg_name",

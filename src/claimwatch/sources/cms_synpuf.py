@@ -58,7 +58,7 @@ BENEFICIARY = Table(
     ),
     key=("member_id",),
     required=True,
-    oddities={"death before birth": "death_date < birth_date", "not in the first year, so of another sample": STRANGER},
+    warnings={"death before birth": "death_date < birth_date", "not in the first year, so of another sample": STRANGER},
 )
 INPATIENT = Table(
     "synpuf_inpatient",
@@ -70,11 +70,11 @@ INPATIENT = Table(
         Column("drg", Code(pad_to=3), "CLM_DRG_CD"),
     ),
     key=("claim_id", "segment"),
-    unit="claim_id",
+    group_key="claim_id",
     amount="paid_amount",
     required=True,
     references=KNOWN_MEMBER,
-    oddities={"ends before it starts": "to_date < from_date"},
+    warnings={"ends before it starts": "to_date < from_date"},
 )
 OUTPATIENT = Table(
     "synpuf_outpatient",
@@ -87,10 +87,10 @@ OUTPATIENT = Table(
         Column("services", Code(pad_to=5), numbered("HCPCS_CD_", 45)),
     ),
     key=("claim_id", "segment"),
-    unit="claim_id",
+    group_key="claim_id",
     amount="paid_amount",
     references=KNOWN_MEMBER,
-    oddities={
+    warnings={
         "ends before it starts": "to_date < from_date",
         "first segment without a date": "segment = 1 and to_date is null",
     },
@@ -116,7 +116,7 @@ CARRIER = Table(
     key=("claim_id",),
     amount="paid_amount",
     references=KNOWN_MEMBER,
-    oddities={"ends before it starts": "to_date < from_date"},
+    warnings={"ends before it starts": "to_date < from_date"},
 )
 DRUG = Table(
     "synpuf_drug",

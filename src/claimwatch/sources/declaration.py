@@ -122,12 +122,12 @@ class Table:
     columns: tuple[Column, ...]
     key: tuple[str, ...] = ()
     """Columns that should be unique within a file."""
-    unit: str = ""
+    group_key: str = ""
     """Rows that share this column stand or fall together, as the lines of a claim do."""
     link: str = ""
-    """The column in which a row names another unit, as a replacement names its original."""
+    """The column in which a row names another group, as a replacement names its original."""
     void: tuple[str, str] | None = None
-    """A column and the value that marks a void, which needs no cell but its unit."""
+    """A column and the value that marks a void, which needs no cell but its group key."""
     amount: str = ""
     """The column whose dollars the load audit adds up."""
     required: bool = False
@@ -139,7 +139,7 @@ class Table:
     """For a column, the table whose column of the same name should hold its values."""
     second_id: tuple[str, str] | None = None
     """A column that both ends of a reference have, and the advice for a delivery that mostly matches by it alone."""
-    oddities: Mapping[str, str] = field(default_factory=dict)
+    warnings: Mapping[str, str] = field(default_factory=dict)
     """Named SQL conditions that load, but are counted and raise a warning."""
 
     def match(self, stem: str) -> dict[str, str] | None:

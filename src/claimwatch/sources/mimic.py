@@ -44,7 +44,7 @@ def _admissions(prefix: str, types: str, race: str) -> Table:
         key=("admission_id",),
         required=True,
         references={"member_id": f"{prefix}_patient"},
-        oddities={"ends before it starts": "discharged_at < admitted_at"},
+        warnings={"ends before it starts": "discharged_at < admitted_at"},
     )
 
 

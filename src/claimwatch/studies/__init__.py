@@ -22,7 +22,7 @@ def sources_of(name: str) -> tuple[str, ...]:
 def study_document(name: str, snapshot: "Snapshot") -> str:
     """Run a study, and return it as HTML. Raises TooLittleData."""
     from claimwatch.reporting.document import Page, look, render
-    from claimwatch.reporting.words import source_titles
+    from claimwatch.reporting.formatting import source_titles
 
     with look():
         sections = import_module(f"{__name__}.{name}").study(snapshot)

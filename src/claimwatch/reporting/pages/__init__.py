@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import Connection
 
-from claimwatch.reporting.words import source_titles
+from claimwatch.reporting.formatting import source_titles
 from claimwatch.scorers import every_scorer
 from claimwatch.warehouse import copy
 

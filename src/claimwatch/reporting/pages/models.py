@@ -8,8 +8,8 @@ import pandas as pd
 
 from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
+from claimwatch.reporting.formatting import hidden_groups, subgroup_table, with_interval
 from claimwatch.reporting.pages import Report
-from claimwatch.reporting.words import hidden_groups, subgroup_table, with_interval
 from claimwatch.scorers import scorer
 from claimwatch.warehouse.statements import execute
 

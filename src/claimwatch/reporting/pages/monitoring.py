@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
+from claimwatch.reporting.formatting import hidden_groups, percent, subgroup_table, with_interval
 from claimwatch.reporting.pages import Report
-from claimwatch.reporting.words import hidden_groups, percent, subgroup_table, with_interval
 from claimwatch.scorers import scorer
 
 OWN = "(source, scorer) = (:source, :scorer)"

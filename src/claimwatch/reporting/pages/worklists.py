@@ -6,9 +6,9 @@ import pandas as pd
 
 from claimwatch import scorers
 from claimwatch.reporting.document import Section, captioned
+from claimwatch.reporting.formatting import percent
 from claimwatch.reporting.pages import Report
 from claimwatch.reporting.reviews import reason_kinds
-from claimwatch.reporting.words import percent
 from claimwatch.warehouse.statements import execute, fragment, identifier
 
 # Dates of service and free text can point to a person as surely as an id.

@@ -9,11 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from claimwatch.scorers.hospital_days.hhp import words
+from claimwatch.scorers.hospital_days.hhp import feature_names
 from claimwatch.scorers.hospital_days.hhp.tables import Tables
 from claimwatch.scorers.members.features import AGE_AND_SEX, age_and_sex
 
-YEARS = len(words.YEARS)
+YEARS = len(feature_names.YEARS)
 CARERS = {"provider_id": "providers", "vendor": "vendors", "pcp": "primary care physicians"}
 CARER_IDS = [f"ids of {name}" for name in CARERS.values()]
 CARRIED_OVER = (
@@ -59,7 +59,10 @@ def features(tables: Tables, asked: pd.DataFrame) -> pd.DataFrame:
     }
     person = tables.members.astype("str").sort_values(["age_band", "sex"]).drop_duplicates("member_id")
     person = person.set_index("member_id").reindex(asked["member_id"]).set_axis(asked.index)
-    age, sex = person["age_band"].map(words.AGES).astype(float), person["sex"].map(words.SEXES).astype("str")
+    age, sex = (
+        person["age_band"].map(feature_names.AGES).astype(float),
+        person["sex"].map(feature_names.SEXES).astype("str"),
+    )
     numbers = {
         "age": age,
         "age is blank": age.isna(),
@@ -90,7 +93,7 @@ class _Rows:
     def __init__(self, rows: pd.DataFrame, ids: pd.Index) -> None:
         self.rows, self.size = rows, YEARS * len(ids) + 1
         member = ids.get_indexer(rows["member_id"].cat.categories)[_codes(rows["member_id"])]
-        year = self.numbers("year", words.YEARS.get).astype(np.int64)
+        year = self.numbers("year", feature_names.YEARS.get).astype(np.int64)
         self.cell = np.where(member >= 0, year * len(ids) + member, self.size - 1)
 
     def numbers(self, column: str, number: Callable[[str], Any]) -> np.ndarray:
@@ -131,21 +134,21 @@ def _top_code_as_number(text: str) -> int:
 
 def _counts(claims: _Rows) -> Columns:
     found = {"claims": np.bincount(claims.cell, minlength=claims.size)}
-    for column, names in words.COUNTED.items():
+    for column, names in feature_names.COUNTED.items():
         keys = _places(claims.rows[column], names) * claims.size + claims.cell
         counts = np.bincount(keys, minlength=(len(names) + 1) * claims.size).astype(np.int32).reshape(-1, claims.size)
-        found |= dict(zip([*names.values(), words.BLANK[column]], counts, strict=True))
-        if column in words.DISTINCT:
-            found[words.DISTINCT[column]] = np.count_nonzero(counts[:-1], axis=0)
+        found |= dict(zip([*names.values(), feature_names.BLANK[column]], counts, strict=True))
+        if column in feature_names.DISTINCT:
+            found[feature_names.DISTINCT[column]] = np.count_nonzero(counts[:-1], axis=0)
     return found
 
 
 def _claim_figures(claims: _Rows) -> Columns:
     rows, highest, lowest = claims.rows, partial(claims.extreme, np.fmax), partial(claims.extreme, np.fmin)
-    delay, month = claims.numbers("pay_delay", _top_code_as_number), claims.numbers("dsfs", words.MONTHS.get)
+    delay, month = claims.numbers("pay_delay", _top_code_as_number), claims.numbers("dsfs", feature_names.MONTHS.get)
     stay, charlson = (
-        claims.numbers("length_of_stay", words.STAY_DAYS.get),
-        claims.numbers("charlson", words.CHARLSON.get),
+        claims.numbers("length_of_stay", feature_names.STAY_DAYS.get),
+        claims.numbers("charlson", feature_names.CHARLSON.get),
     )
     is_acute = ((rows["place"] == "Inpatient Hospital") | (rows["specialty"] == "Emergency")).to_numpy()
     return {
@@ -166,7 +169,7 @@ def _claim_figures(claims: _Rows) -> Columns:
 
 
 def _monthly_counts(table: _Rows, column: str, name: str) -> Columns:
-    counts, month = table.numbers(column, _top_code_as_number), table.numbers("dsfs", words.MONTHS.get)
+    counts, month = table.numbers(column, _top_code_as_number), table.numbers("dsfs", feature_names.MONTHS.get)
     return {
         name: table.total(counts),
         f"months with {name}": table.count(counts > 0),
@@ -186,9 +189,12 @@ def _days_this_year(days: pd.DataFrame, asked: pd.DataFrame) -> np.ndarray:
 
 def _condition_pairs(claims: _Rows) -> pa.Array:
     """The distinct pairs of a condition and a procedure. Training keeps the frequent ones."""
-    conditions, procedures = [*words.CONDITIONS.values(), "no condition"], [*words.PROCEDURES.values(), "no procedure"]
-    codes = _places(claims.rows["condition_group"], words.CONDITIONS) * len(procedures)
-    codes += _places(claims.rows["procedure_group"], words.PROCEDURES)
+    conditions, procedures = (
+        [*feature_names.CONDITIONS.values(), "no condition"],
+        [*feature_names.PROCEDURES.values(), "no procedure"],
+    )
+    codes = _places(claims.rows["condition_group"], feature_names.CONDITIONS) * len(procedures)
+    codes += _places(claims.rows["procedure_group"], feature_names.PROCEDURES)
     names = pd.Index([f"{procedure} for {condition}" for condition in conditions for procedure in procedures])
     return _bags(*claims.distinct(codes), names, claims.size)
 

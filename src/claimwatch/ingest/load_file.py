@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from claimwatch.bundle import code_versions, digest
 from claimwatch.errors import Blocked
-from claimwatch.ingest import siblings
+from claimwatch.ingest import cascade_rejects
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.layout import Layout
 from claimwatch.ingest.matching import MARKER, Match, match, parts_to_take, why_ignored
@@ -18,12 +18,12 @@ from claimwatch.sources.declaration import Source
 from claimwatch.warehouse.statements import execute, identifier
 
 if TYPE_CHECKING:
-    from claimwatch.ingest.reading import Tally
+    from claimwatch.ingest.reading import RowCounts
 
 log = logging.getLogger(__name__)
 
 
-def tolerance(settings: Ingest) -> str:
+def config_digest(settings: Ingest) -> str:
     """Names all that a verdict on an unchanged file can depend on."""
     return digest(settings.model_dump(), code_versions()["code"])
 
@@ -37,7 +37,7 @@ def take(db: Connection, source: Source, file: InboxFile, settings: Ingest, pres
     place = {"source": source.name, "path": file.path, "current": current}
     execute(db, "ingest/supersede_renamed.sql", present=present, **place)
     execute(db, "ingest/supersede.sql", **place)
-    siblings.settle(db, source, file.delivered_on, current)
+    cascade_rejects.settle(db, source, file.delivered_on, current)
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Entry:
             "delivered_on": self.part.file.delivered_on,
             "stamp": self.part.file.stamp,
             "reading": self.match.reading,
-            "tolerance": tolerance(self.settings),
+            "tolerance": config_digest(self.settings),
             "content": None,
         }
 
@@ -78,7 +78,7 @@ class Entry:
         except Blocked as cause:
             return self.block(cause)
 
-    def block(self, cause: Blocked | str, tally: "Tally | None" = None) -> int:
+    def block(self, cause: Blocked | str, tally: "RowCounts | None" = None) -> int:
         if isinstance(cause, OutOfReach):
             self.fields["tolerance"] = ""
         return self._record("blocked", f"{self.name} is blocked: {cause}. Mend or remove it, then run again.", tally)
@@ -122,7 +122,7 @@ class Entry:
             log.warning("%s: %s", self.name, remarks)
         return self._record("loaded", remarks or None, tally)
 
-    def _record(self, status: str, message: str | None, tally: "Tally | None" = None) -> int:
+    def _record(self, status: str, message: str | None, tally: "RowCounts | None" = None) -> int:
         counts = {name: getattr(tally, name, 0) for name in ("loaded", "rejected", "skipped")}
         has_dollars = tally and self.match.layout and self.match.layout.table.amount
         dollars = {name: getattr(tally, name) if has_dollars else None for name in ("amount_loaded", "amount_rejected")}

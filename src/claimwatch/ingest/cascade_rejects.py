@@ -12,16 +12,16 @@ def settle(db: Connection, source: Source, delivered_on: date | None, new_files:
     """After a delivery's files have changed, move lines into the quarantine, and back if the bad line is gone."""
     for table in source.tables:
         place = {"raw_table": table.name, "delivered_on": delivered_on}
-        if not table.unit or not (files := execute(db, "ingest/delivery_files.sql", **place).all()):
+        if not table.group_key or not (files := execute(db, "ingest/delivery_files.sql", **place).all()):
             continue
         live = [file.file_id for file in files]
         culprits = [file.file_id for file in files if file.rows_rejected]
         names = {
             "raw": identifier(f"raw.{table.name}"),
-            "unit": identifier(table.unit),
+            "unit": identifier(table.group_key),
             "link": identifier(table.link) if table.link else fragment("null"),
             "amount": identifier(table.amount) if table.amount else 0,
-            "cause": sibling_cause(table.unit),
+            "cause": sibling_cause(table.group_key),
         }
         if culprits:
             execute(db, "ingest/restore_siblings.sql", file_ids=culprits, **names)

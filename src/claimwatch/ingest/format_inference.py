@@ -14,11 +14,11 @@ class BadCell(Exception):
 
 
 @dataclass
-class Habit:
+class Ambiguity:
     """One of two ways of writing. Cells that could be either are read by a guess, which the file must bear out."""
 
     setting: str
-    puzzle: str
+    question: str
     way: str
     is_set: bool
     shown: set[str] = field(default_factory=set)
@@ -35,7 +35,7 @@ class Habit:
         if self.is_set or not self.guessed_in or self.shown == {self.way} or not (self.shown or self.needs_proof):
             return {}
         if len(self.shown) != 1:
-            raise Blocked(f"in {self.guessed_in}, {self.puzzle}")
+            raise Blocked(f"in {self.guessed_in}, {self.question}")
         return {self.setting: next(iter(self.shown))}
 
 
@@ -49,19 +49,19 @@ class Zeros:
     has_letters: bool = False
 
 
-class Habits:
+class InferredFormat:
     """What a file's cells have shown so far."""
 
     def __init__(self, mapping: Mapping) -> None:
         self.date_format = written = mapping.date_format or ""
         says_order = "%m" in written and "%d" in written and not written.lower().startswith("%y")
-        self.order = Habit(
+        self.order = Ambiguity(
             "date_format",
             f'day and month cannot be told apart. Set ingest.date_format to "{MONTH_FIRST}" or "{DAY_FIRST}"',
             DAY_FIRST if says_order and written.index("%d") < written.index("%m") else MONTH_FIRST,
             says_order,
         )
-        self.decimals = Habit(
+        self.decimals = Ambiguity(
             "decimal_mark",
             'decimals and thousands cannot be told apart. Set ingest.decimal_mark to "." or ","',
             mapping.decimal_mark or ".",
