@@ -1,28 +1,23 @@
 """Scores a table with PyOD's detectors, with 20 neighbours and otherwise their defaults.
 
 PyOD does not install beside claimwatch, so this runs in an environment of its own:
-uv run --isolated --no-project --with pyod python benchmarks/pyod_peer.py ROWS.npy SCORES.npz MOST_SECONDS DETECTOR...
+uv run --isolated --no-project --with pyod python benchmarks/pyod_peer.py ROWS.npy SCORES.npz DETECTOR...
 """
 
 import inspect
-import signal
 import sys
-import time
 from importlib import import_module
 
 import numpy as np
 
 
-def main(rows_file: str, scores_file: str, most_seconds: str, *names: str) -> None:
+def main(rows_file: str, scores_file: str, *names: str) -> None:
     rows, found = np.load(rows_file), {}
     detectors = {name: getattr(import_module(f"pyod.models.{name.lower()}"), name) for name in names}
-    signal.alarm(int(most_seconds))  # 0 sets no limit
     for name, detector in detectors.items():
         wanted = {"random_state": 0, "n_neighbors": 20}
         options = {key: value for key, value in wanted.items() if key in inspect.signature(detector).parameters}
-        start = time.perf_counter()
         found[name] = detector(**options).fit(rows).decision_scores_
-        found[f"{name} seconds"] = time.perf_counter() - start
     np.savez(scores_file, **found)
 
 

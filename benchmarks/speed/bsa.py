@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import create_engine
 
+from benchmarks.speed.bare_copy import copy_frame
 from benchmarks.speed.harness import AS_OF, Bench, Line, timed
 
 DETECTOR = {"CLAIMWATCH_CLAIM_ANOMALY__DETECTOR": "pca_mahalanobis"}
@@ -20,13 +20,12 @@ DICTIONARIES = {
 def lines(bench: Bench) -> Iterator[Line]:
     inbox = bench.inbox("cms_bsa")
     ours = bench.claimwatch("run", "--as-of", AS_OF, url=bench.warehouse(), inbox=inbox, **DETECTOR)
-    peer = timed(row_by_row, bench.empty_database("peer"), inbox / "cms_bsa", with_imports=True)
-    yield Line("BSA, file to published PCA scores", ours, "pandas, scikit-learn, scipy by row, to_sql", peer)
+    peer = timed(with_pandas, bench.empty_database("peer"), inbox / "cms_bsa", with_imports=True)
+    yield Line("BSA, file to published PCA scores", ours, "pandas, scikit-learn, COPY", peer)
     yield Line("BSA, file to published default scores", bench.claimwatch("run", url=bench.warehouse(), inbox=inbox))
 
 
-def row_by_row(url: str, folder: str) -> int:
-    from scipy.spatial.distance import mahalanobis
+def with_pandas(url: str, folder: str) -> int:
     from sklearn.decomposition import PCA
     from sklearn.model_selection import train_test_split
     from sklearn.pipeline import make_pipeline
@@ -42,11 +41,9 @@ def row_by_row(url: str, folder: str) -> int:
         parts.append(description_vectors(names.tolist(), kind, 0)[names.index.get_indexer(claims[column])])
     points = np.hstack(parts)
     training, _ = train_test_split(claims.index, train_size=0.7, stratify=claims[NUMBERS[-1]], random_state=0)
-    components = make_pipeline(StandardScaler(), PCA(0.95)).fit(points[training]).transform(points)
-    centre, inverse = components[training].mean(axis=0), np.linalg.inv(np.cov(components[training].T))
-    claims["score"] = [mahalanobis(row, centre, inverse) for row in components]
+    components = make_pipeline(StandardScaler(), PCA(0.95, whiten=True)).fit(points[training]).transform(points)
+    claims["score"] = np.linalg.norm(components, axis=1)
     claims["rank"] = claims["score"].rank(method="first", ascending=False)
     claims["is_flagged"] = claims["score"] > claims["score"][training].quantile(0.99)
-    engine = create_engine(url.replace("postgresql://", "postgresql+psycopg2://"))
-    claims.to_sql("claim_anomaly", engine, index=False, chunksize=50_000)
+    copy_frame(url, "claim_anomaly", claims)
     return len(claims)

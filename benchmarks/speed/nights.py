@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 
 from benchmarks.speed import views
-from benchmarks.speed.harness import Bench, Line, Timing, query
+from benchmarks.speed.bare_copy import bare_copy
+from benchmarks.speed.harness import Bench, Line, Timing, query, timed
 from claimwatch import synthetic
 
+PEER = "bare COPY of the first delivery"
 FIRST = date(2025, 6, 1)  # early in its month, so that the nights after it retrain nothing
 
 
@@ -26,13 +28,14 @@ def lines(bench: Bench) -> Iterator[Line]:
     def grown() -> str:
         return f"stores {sizes[-1] - sizes[-2]:,.0f} MB"
 
+    copied = timed(bare_copy, bench.empty_database("peer"), inbox / "claims")
     first = run(FIRST)
-    yield Line(f"claims, first run ({grown()})", first)
+    yield Line(f"claims, first run ({grown()})", first, PEER, copied)
     for which in ("a night", "the next night"):
         night = run(synthetic.add_night(inbox))
-        yield Line(f"claims, {which} that adds 1% ({grown()})", night, "our first run", first)
+        yield Line(f"claims, {which} that adds 1% ({grown()})", night, PEER, copied)
     resend = run(synthetic.add_full_resend(inbox))
-    yield Line(f"claims, a full resend ({grown()})", resend, "our first run", first)
+    yield Line(f"claims, a full resend ({grown()})", resend, PEER, copied)
     for arguments in (["status"], ["report"], ["export", "claim_anomaly", "--out", inbox / "claims.parquet"]):
         yield Line(f"claims, `claimwatch {arguments[0]}`", bench.claimwatch(*arguments, url=url, inbox=inbox))
     yield from views.lines(url)
