@@ -4,16 +4,31 @@ insert into core.claim_line (
     source, claim_key, known_on, replaced_on, claim_id, line_number, service_date, service, clinician_id, paid_amount,
     allowed_amount
 )
+with listed as (
+    select
+        claim.claim_key, claim.known_on, claim.replaced_on, claim.claim_id, claim.from_date, carrier.line_clinicians,
+        carrier.line_allowed,
+        string_to_array(coalesce(carrier.line_services, replace(claim.services, ' ', ',')), ',', '') as services,
+        coalesce(carrier.line_paid, cast(claim.paid_amount as text)) as line_paid
+    from core.claim as claim
+    left join raw.synpuf_carrier as carrier on (claim.file_id, claim.record) = (carrier.file_id, carrier.record)
+    where claim.source = :source
+    offset 0 -- noqa: AM09
+),
+
+-- The slots after the last line are paid 0.00.
+line as (
+    select
+        *,
+        generate_series(
+            1, greatest(1, cardinality(services), cardinality(string_to_array(rtrim(line_paid, '0.,'), ',')))
+        ) as n
+    from listed
+)
+
 select
-    claim.source, claim.claim_key, claim.known_on, claim.replaced_on, claim.claim_id, line.number, claim.from_date,
-    line.service, line.clinician_id, coalesce(cast(line.paid as numeric), 0), cast(line.allowed as numeric)
-from core.claim as claim
-left join raw.synpuf_carrier as carrier on (claim.file_id, claim.record) = (carrier.file_id, carrier.record)
-cross join
-    lateral unnest(
-        string_to_array(coalesce(carrier.line_services, replace(claim.services, ' ', ',')), ',', ''),
-        string_to_array(carrier.line_clinicians, ',', ''),
-        string_to_array(coalesce(carrier.line_paid, cast(claim.paid_amount as text)), ',', ''),
-        string_to_array(carrier.line_allowed, ',', '')
-    ) with ordinality as line (service, clinician_id, paid, allowed, number)
-where claim.source = :source and (line.number = 1 or line.service is not null or cast(line.paid as numeric) != 0);
+    :source, claim_key, known_on, replaced_on, claim_id, n, from_date, services[n],
+    nullif(split_part(line_clinicians, ',', n), ''),
+    coalesce(cast(nullif(split_part(line_paid, ',', n), '') as numeric), 0),
+    cast(nullif(split_part(line_allowed, ',', n), '') as numeric)
+from line;
