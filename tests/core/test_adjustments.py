@@ -182,6 +182,24 @@ STORIES = {
         [],
         [{"A": 100}] * 3,
     ),
+    "reversals and payments that all name the first": (
+        [line("A")],
+        [line("R", paid=-100, original_claim_id="A"), line("B", paid=100, original_claim_id="A")],
+        [line("S", paid=-100, original_claim_id="A"), line("C", paid=70, original_claim_id="A")],
+        [{"A": 100}, {"B": 100}, {"C": 70}],
+    ),
+    "a reversal of a replacement that names the first": (
+        [line("A")],
+        [replacement("B", "A", paid=80)],
+        [line("R", paid=-80, original_claim_id="A")],
+        [{"A": 100}, {"B": 80}, {}],
+    ),
+    "two refunds under their own ids": (
+        [line("A")],
+        [line("R", paid=-30, original_claim_id="A")],
+        [line("S", paid=-20, original_claim_id="A")],
+        [{"A": 100}, {"A": 70}, {"A": 50}],
+    ),
     "a reversal that finds no payment": (
         [line("A")],
         [line("R", paid=-55)],

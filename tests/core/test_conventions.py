@@ -97,8 +97,7 @@ def reversed_lines(claim, number, day, before, after):
 
 
 def reversed_under_new_ids(claim, number, day, before, after):
-    # A reversal is dated before the payment that follows it, as nothing else would tell which payment it undoes.
-    undone = claim.rows(day - timedelta(1), negated(before), f"{claim.claim_id}-{number}R")
+    undone = claim.rows(day, negated(before), f"{claim.claim_id}-{number}R")
     return undone + claim.rows(day, after, f"{claim.claim_id}-{number}")
 
 

@@ -30,8 +30,13 @@ select
     -- These rows are more of the claim that they name, and no claim of their own.
     link.linked_on = link.known_on and (link.adds_up or (link.member_id is null and link.named_id = link.claim_id))
         as is_part,
-    link.is_ending
+    link.is_ending,
+    row_number() over same_named = 1 as is_first,
+    bool_or(link.is_ending) over same_named as follows_ending
 from step
-inner join link on step.claim_key = link.claim_key;
+inner join link on step.claim_key = link.claim_key
+window same_named as (
+    partition by link.named_key order by link.linked_on, link.dated_on, link.is_ending, link.claim_key
+);
 reset enable_seqscan;
 analyze chain;

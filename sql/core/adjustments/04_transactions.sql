@@ -7,36 +7,9 @@ select
 from linked_row as line
 inner join chain on line.claim_key = chain.claim_key
 where chain.is_part and line.known_on >= chain.linked_on;
-
--- So does a reversal that names one: all of it if its own id pays nothing, else the lines that mirror that claim's.
-insert into moved
-with paid as (
-    select claim_key, amount, min(known_on) as known_on from linked_row
-    where amount > 0
-    group by claim_key, amount
-),
-
-paying as (
-    select claim_key, min(known_on) as known_on from paid
-    group by claim_key
-)
-
-select line.file_id, line.record, chain.named_key, chain.named_id, chain.named_member_id
-from linked_row as line
-inner join chain on line.claim_key = chain.claim_key
-left join paying on line.claim_key = paying.claim_key and chain.known_on >= paying.known_on
-left join paid as own on (line.claim_key, -line.amount) = (own.claim_key, own.amount) and chain.known_on >= own.known_on
-left join paid as mirrored
-    on (chain.named_key, -line.amount) = (mirrored.claim_key, mirrored.amount) and chain.known_on >= mirrored.known_on
-where
-    not chain.is_part and chain.linked_on = chain.known_on and line.known_on >= chain.linked_on
-    and line.action != 'void' and coalesce(line.amount, 0) <= 0
-    and case
-        when paying.claim_key is null then not chain.is_ending
-        else mirrored.claim_key is not null and own.claim_key is null
-    end;
 analyze moved;
 
+-- Every row under the claim that it counts towards.
 create temporary view line as
 select
     coalesce(moved.claim_key, line.claim_key) as claim_key,
