@@ -14,8 +14,8 @@ from claimwatch.learning import metrics
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.selection import select
 from claimwatch.learning.splits import member_group
+from claimwatch.scorers.code_sets import charlson_index, code_sets
 from claimwatch.scorers.readmission import SCORER
-from claimwatch.scorers.readmission.coded import charlson_index, code_sets
 from claimwatch.scorers.readmission.features import CHARLSON, EMERGENCIES, LENGTH, UNPLANNED
 from claimwatch.scorers.readmission.lace import points
 from claimwatch.scorers.readmission.steps import CANDIDATES

@@ -42,7 +42,7 @@ def scored(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def pooled(snapshot: Snapshot) -> pd.Series:
-    labels = stays(snapshot).dropna(subset="readmitted")[["stay_id", "member_id", "readmitted"]]
+    labels = stays(snapshot).query("is_observed").dropna(subset="readmitted")[["stay_id", "member_id", "readmitted"]]
     rows = pd.concat(scored(snapshot.at(month)) for month in MONTHS).merge(labels, on="stay_id")
     outcome, score = rows["readmitted"].to_numpy(int), rows["score"].to_numpy()
     months = rows.groupby("as_of")

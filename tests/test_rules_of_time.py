@@ -10,7 +10,7 @@ from tests.plan import admission, deliver, line, span
 from tests.published import everything, on_date
 
 FIRST = date(2024, 1, 10)
-MEMBERS = [f"P{number}" for number in range(150)]
+MEMBERS = [f"P{number}" for number in range(250)]
 FRAIL = MEMBERS[:30]
 DIAGNOSES = ["I214", "J189", "I509", "E119", "N390"]
 
@@ -39,7 +39,7 @@ def random_deliveries(seed):
         new = [random_claim(draw, f"D{number}-{n}", day, draw.choice([5, 400])) for n in range(12)]
         changes = [{"paid_amount": 77}, {"claim_frequency_code": 8}, {"diagnosis_code_1": "I214"}, {}]
         old = [claim | draw.choice(changes) for claim in draw.sample(claims, 12)]
-        ended = day - timedelta(draw.randrange(150))
+        ended = day - timedelta(draw.randrange(250))
         gone = draw.choice(spans) | {"enrollment_end_date": ended, "death_date": draw.choice([None, ended])}
         deliveries[day] = (new + old, [gone])
     return deliveries

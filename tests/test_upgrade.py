@@ -98,10 +98,11 @@ def test_each_pinned_model_is_refitted_once_and_the_note_says_so(upgraded, copy_
         assert f"refitted from {pinned} of release 0.1" in upgraded.notes[scorer]
         files = "select file, sha256 from reporting.model_file where model_id = :id order by 1"
         assert site.rows(files, id=refit) == site.rows(files, id=pinned)
-    trainings = site.rows("select * from reporting.model_training")
+    of_pinned = "select * from reporting.model_training where scorer in (select scorer from reporting.model_pin)"
+    trainings = site.rows(of_pinned)
     overwrite(site)
     site.run("claims", "2024-03-02")
-    assert (site.rows(REFITS), site.rows("select * from reporting.model_training")) == (refits, trainings)
+    assert (site.rows(REFITS), site.rows(of_pinned)) == (refits, trainings)
 
 
 def leave_inbox(site):

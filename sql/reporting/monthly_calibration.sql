@@ -6,7 +6,7 @@ from scores.calibration_month;
 select scores.describe(
     'reporting.monthly_calibration', 'One row for each tenth of the scores behind each row of monthly_outcome.',
     'source', 'The family of files.',
-    'scorer', 'readmission, hospital_days or heart_attack.',
+    'scorer', 'The question that is scored, such as readmission.',
     'month', 'As in monthly_outcome.',
     'bin', '1 holds the lowest probabilities. Equal ones share a bin, so there may be fewer than 10.',
     'scored', 'Stays or members in the bin.',

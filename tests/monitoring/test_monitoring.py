@@ -77,7 +77,7 @@ def test_a_stay_on_many_nights_lists_counts_once_with_its_first_score(in_order):
 def test_doubled_costs_are_warned_of_and_empty_months_are_low(in_order):
     drift = "select verdict from reporting.monthly_drift where feature = 'payment (professional)' order by month"
     assert in_order.rows(drift) == [("stable",), ("drifted",)]
-    warnings = dict(in_order.rows("select kind, message from reporting.warning where coalesce(scorer, 'c') like 'c%'"))
+    warnings = dict(in_order.rows("select kind, message from reporting.warning where scorer = 'claim_anomaly'"))
     assert "payment (professional)" in warnings["drift"]
     assert in_order.value("select min(month) from reporting.monthly_volume where is_low") == date(2024, 1, 1)
 

@@ -9,7 +9,9 @@ from claimwatch.monitoring.subgroups import guarded
 def table(groups, months=1):
     """Groups are given as (members with the event, members without)."""
     people = [(name, int(n < events)) for name, (events, others) in groups.items() for n in range(events + others)]
-    rows = pd.DataFrame(people, columns=["group", "outcome"]).assign(score=0.1, probability=0.1)
+    rows = pd.DataFrame(people, columns=["group", "outcome"]).assign(
+        score=0.1, probability=0.1, is_event=pd.col("outcome") > 0
+    )
     rows = pd.concat([rows.assign(member_id=rows.index)] * months, ignore_index=True)
     return guarded(rows, rows["group"]).set_index("subgroup")
 

@@ -12,16 +12,17 @@ import numpy as np
 import pandas as pd
 
 from claimwatch.learning import archive
-from claimwatch.learning.candidates import CLASSIFIERS, REGRESSORS, constant
+from claimwatch.learning.candidates import CLASSIFIERS, LOG_MEANS, REGRESSORS, constant
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.selection import select
+from claimwatch.learning.totals import select_amount, select_count
 from claimwatch.learning.word_counts import count_words
 from claimwatch.outliers import ensemble
 from claimwatch.scorers.claim_anomaly.model import REFERENCES, AnomalyModel
 from claimwatch.scorers.heart_attack.candidates import CANDIDATES
 from claimwatch.scorers.hospital_days.hhp.candidates import for_hhp
 from claimwatch.scorers.hospital_days.hhp.features import CARER_IDS
-from claimwatch.scorers.hospital_days.model import DaysModel, admission_curve
+from claimwatch.scorers.hospital_days.hhp.model import DaysModel, admission_curve
 from claimwatch.scorers.readmission.lace import POINTS, lace
 from tests.learning.made_up import made_up
 from tests.scorers.claim_anomaly.test_detection import NURSING, admissions, fitted
@@ -57,7 +58,13 @@ def days(candidate):
     examples = stays(400)
     predictor = select(replace(examples, outcome=examples.outcome * np.log(3)), {"only": candidate}, 0).fitted
     curve = admission_curve(predictor.predict(examples.features), examples.outcome)
-    return DaysModel(predictor, curve, 0.9), examples.features
+    return DaysModel(predictor, curve), examples.features
+
+
+def total(choose, candidate):
+    examples = stays(2400)
+    sizes = np.random.default_rng(0).gamma(2, 3, len(examples.outcome))
+    return choose(replace(examples, outcome=examples.outcome * sizes), {"only": candidate}, 0).fitted, examples.features
 
 
 def clustered():
@@ -80,6 +87,8 @@ MODELS = {
     "days_constant": partial(days, constant("sex")),
     "days_network": partial(days, REGRESSORS["network"]),
     "days_hhp_blend": partial(days, for_hhp(REGRESSORS["blend"])),
+    "count": partial(total, select_count, CLASSIFIERS["logistic"]),
+    "amount": partial(total, select_amount, LOG_MEANS["blend"]),
     "claims": claims,
 }
 

@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.optimize import brentq, minimize
-from scipy.special import expit
+from scipy.optimize import brentq, minimize, minimize_scalar
+from scipy.special import expit, logsumexp
 from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold
 
 from claimwatch.learning.archive import Stored
 
-Method = Literal["best", "sigmoid", "isotonic"]
+Method = Literal["best", "sigmoid", "isotonic", "log"]
+"""The last is for regressors whose raw score is the logarithm of a mean."""
 
 FEWEST_EVENTS_FOR_ISOTONIC = 300
 # Isotonic steps are flat. A little of the sigmoid keeps the rows on one step in order, and off 0 and 1.
@@ -20,6 +21,7 @@ SIGMOID_SHARE = 0.05
 # Few rows say little about a slope, so it is drawn towards 1. It stays positive, or reasons would point wrongly.
 SLOPE_DOUBT = 0.5
 LEAST_SLOPE = 0.05
+HEADROOM = 0.7  # twice the highest mean in training
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,36 @@ class Line(Stored, kind="line"):
 
     def centred(self, raw: np.ndarray, mean: float) -> "Line":
         return Line(self.slope, float(mean - self.slope * raw.mean()))
+
+
+@dataclass(frozen=True)
+class LogLine(Stored, kind="log line"):
+    """The calibration of a regressor whose raw score is the logarithm of a mean."""
+
+    slope: float = 1.0
+    intercept: float = 0.0
+    highest: float = np.inf
+    """Raw scores stop here, so that a row unlike any in training gets no absurd mean."""
+    method = "log-linear"
+
+    def __call__(self, raw: np.ndarray) -> np.ndarray:
+        return np.exp(self.slope * np.minimum(raw, self.highest) + self.intercept)
+
+    def centred(self, raw: np.ndarray, mean: float) -> "LogLine":
+        """The same slope, scaled until these rows have the mean."""
+        return LogLine(self.slope, float(np.log(mean / np.exp(self.slope * raw).mean())), float(raw.max()) + HEADROOM)
+
+
+def log_line(raw: np.ndarray, outcome: np.ndarray) -> LogLine:
+    """By Poisson regression, so that the predictions add up to the outcomes. The slope is drawn towards 1."""
+    spread, shares = raw - raw.mean(), outcome / outcome.sum()
+    # Skewed outcomes carry the evidence of fewer rows than there are.
+    evidence = 1 / (shares @ shares)
+
+    def loss(slope: float) -> float:
+        return evidence * (logsumexp(slope * spread) - slope * shares @ spread) + ((slope - 1) / SLOPE_DOUBT) ** 2 / 2
+
+    return LogLine(float(minimize_scalar(loss, bounds=(LEAST_SLOPE, 3)).x)).centred(raw, outcome.mean())
 
 
 def line(raw: np.ndarray, outcome: np.ndarray) -> Line:

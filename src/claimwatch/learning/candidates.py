@@ -10,10 +10,13 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.estimators import (
+    TWEEDIE_POWER,
     BlendClassifier,
     BlendRegressor,
     BoostedClassifier,
+    BoostedLogMean,
     BoostedRegressor,
+    LinearLogMean,
     NetworkClassifier,
     NetworkRegressor,
 )
@@ -33,6 +36,7 @@ TREES = {
 # The default updater races its threads, so it would give another model on each run.
 LINEAR = {"booster": "gblinear", "updater": "coord_descent", "eta": 0.5, "lambda": 0.01}
 LINEAR_ROUNDS = 60
+TWEEDIE = {"objective": "reg:tweedie", "tweedie_variance_power": TWEEDIE_POWER, "eta": 0.1, "max_depth": 4}
 
 
 def encoded(estimator: Callable[[int], Any], *columns: str) -> Candidate:
@@ -47,6 +51,10 @@ def simple_classifier(*columns: str) -> Candidate:
 
 def simple_regressor(*columns: str) -> Candidate:
     return encoded(lambda _: Ridge(alpha=10), *columns)
+
+
+def simple_log_mean(*columns: str) -> Candidate:
+    return encoded(lambda _: LinearLogMean(penalty=1), *columns)
 
 
 def constant(column: str) -> Candidate:
@@ -68,6 +76,10 @@ def _linear(seed: int) -> BoostedRegressor:
     return BoostedRegressor(LINEAR, rounds=LINEAR_ROUNDS, patience=3, seed=seed)
 
 
+def _tweedie(seed: int) -> BoostedLogMean:
+    return BoostedLogMean(TREES | TWEEDIE, patience=25, seed=seed)
+
+
 CLASSIFIERS: dict[str, Candidate] = {
     "logistic": encoded(lambda _: _logistic()),
     "forest": encoded(_forest),
@@ -83,4 +95,9 @@ REGRESSORS: dict[str, Candidate] = {
     "linear": encoded(_linear),
     "network": encoded(lambda seed: NetworkRegressor((32, 16), seed=seed)),
     "blend": encoded(lambda seed: BlendRegressor([_linear(seed), BoostedRegressor(TREES, seed=seed)])),
+}
+LOG_MEANS: dict[str, Candidate] = {
+    "xgboost": encoded(_tweedie),
+    "linear": encoded(lambda _: LinearLogMean()),
+    "blend": encoded(lambda seed: BlendRegressor([LinearLogMean(), _tweedie(seed)], (1, 3))),
 }

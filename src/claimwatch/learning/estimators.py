@@ -11,13 +11,18 @@ import numpy as np
 import xgboost
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_classifier
+from sklearn.linear_model import TweedieRegressor
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from claimwatch.learning.forms import Form, Layers, Mean, Trees, form_of
+from claimwatch.learning.forms import Form, Layers, Linear, Mean, Trees, form_of
 
 WATCHED_SHARE = 0.15
 # A fold fits on about half of the rows, and all of them bear a few more rounds.
 MORE_ROUNDS = 1.25
+TWEEDIE_POWER = 1.5
+UNCAPPED_SHARE = 0.997
+
+Weights = np.ndarray | None
 
 
 class Estimator(BaseEstimator):
@@ -43,13 +48,15 @@ class Boosted(Estimator):
     balanced: bool = False
     seed: int = 0
 
-    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
+    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray, sample_weight: Weights = None) -> Self:
         objective = "binary:logistic" if is_classifier(self) else "reg:squarederror"
         params = {"objective": objective, "seed": self.seed, "verbosity": 0, **(self.params or {})}
-        weight = np.where(outcome > 0, 1 / outcome.mean(), 1 / (1 - outcome.mean())) / 2 if self.balanced else None
+        weight = _weights(outcome, sample_weight)
+        if self.balanced:
+            weight = weight * np.where(outcome > 0, 1 / outcome.mean(), 1 / (1 - outcome.mean())) / 2
 
         def rows(part: slice, like: xgboost.DMatrix | None = None) -> xgboost.DMatrix:
-            cells = {"data": matrix[part], "label": outcome[part], "weight": None if weight is None else weight[part]}
+            cells = {"data": matrix[part], "label": outcome[part], "weight": weight[part]}
             if params.get("booster") == "gblinear" or like:
                 return xgboost.DMatrix(**cells)
             return xgboost.QuantileDMatrix(**cells, max_bin=params.get("max_bin", 256))
@@ -80,7 +87,7 @@ class Network(Estimator):
     patience: int = 3
     seed: int = 0
 
-    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
+    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray, sample_weight: Weights = None) -> Self:
         cut, classifies = _first_watched(outcome), is_classifier(self)
         network = (MLPClassifier if classifies else MLPRegressor)(
             hidden_layer_sizes=self.layers,
@@ -90,14 +97,17 @@ class Network(Estimator):
             random_state=np.random.RandomState(self.seed),
         )
         fitted, watched, truth = matrix[:cut], matrix[cut:], outcome[cut:]
+        weight = _weights(outcome, sample_weight)
         losses: list[float] = []
         states = []
         while len(losses) < self.epochs and (not losses or len(losses) - np.argmin(losses) <= self.patience):
-            network.partial_fit(fitted, outcome[:cut], **({"classes": [0, 1]} if classifies else {}))
+            network.partial_fit(
+                fitted, outcome[:cut], sample_weight=weight[:cut], **({"classes": [0, 1]} if classifies else {})
+            )
             layers = ([layer.astype(float) for layer in part] for part in (network.coefs_, network.intercepts_))
             states.append(Layers(*layers))
             raw = states[-1].raw(watched)
-            losses.append(np.mean(np.logaddexp(0, raw) - truth * raw if classifies else (raw - truth) ** 2))
+            losses.append(weight[cut:] @ (np.logaddexp(0, raw) - truth * raw if classifies else (raw - truth) ** 2))
         self.form_ = states[np.argmin(losses)]
         return self
 
@@ -109,8 +119,8 @@ class Blend(Estimator):
     members: list[Any]
     weights: tuple[float, ...] | None = None
 
-    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
-        return self.of_fitted([clone(member).fit(matrix, outcome) for member in self.members])
+    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray, sample_weight: Weights = None) -> Self:
+        return self.of_fitted([clone(member).fit(matrix, outcome, sample_weight) for member in self.members])
 
     def of_fitted(self, members: list[Any]) -> Self:
         self.members_, self.form_ = members, Mean(list(map(form_of, members)), self.weights)
@@ -141,6 +151,26 @@ class BlendRegressor(RegressorMixin, Blend):
     pass
 
 
+class BoostedLogMean(BoostedRegressor):
+    """Its raw score is the logarithm of the mean of a skewed outcome, less a constant that calibration restores."""
+
+    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray, sample_weight: Weights = None) -> Self:
+        return super().fit(matrix, _capped_and_scaled(outcome), sample_weight)
+
+
+class LinearLogMean(RegressorMixin, Estimator):
+    """The same from a Tweedie regression. The `penalty` counts for less as rows grow in number."""
+
+    def __init__(self, penalty: float = 1000) -> None:
+        self.penalty = penalty
+
+    def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray, sample_weight: Weights = None) -> Self:
+        model = TweedieRegressor(power=TWEEDIE_POWER, alpha=self.penalty / len(outcome), max_iter=300, tol=1e-3)
+        model.fit(matrix.astype(float), _capped_and_scaled(outcome), sample_weight)
+        self.form_ = Linear(model.coef_, float(model.intercept_))
+        return self
+
+
 def settled(fitted: list[Any]) -> Any:
     """An unfitted copy of estimators that were fitted fold by fold, set to run as long as they found best.
 
@@ -154,6 +184,16 @@ def settled(fitted: list[Any]) -> Any:
         members = zip(*(each.members_ for each in fitted), strict=True)
         return estimator.set_params(members=[settled(list(member)) for member in members])
     return estimator
+
+
+def _weights(outcome: np.ndarray, given: Weights) -> np.ndarray:
+    return np.ones(len(outcome)) if given is None else given
+
+
+def _capped_and_scaled(outcome: np.ndarray) -> np.ndarray:
+    """Capped, so that a few huge ones do not steer the fit, and with a mean of 1, so that the unit does not."""
+    capped = outcome.clip(max=np.quantile(outcome[outcome > 0], UNCAPPED_SHARE))
+    return capped / capped.mean()
 
 
 def _first_watched(outcome: np.ndarray) -> int:

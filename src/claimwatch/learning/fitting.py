@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import hash as name_of
+from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from claimwatch.learning.estimators import Blend
@@ -19,6 +20,12 @@ def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndar
     assert examples.member is not None and examples.outcome is not None
     order = in_member_order(examples.member, rows)
     features, outcome = examples.features.iloc[order], examples.outcome[order]
+    weights: dict[str, np.ndarray] = {}
+    if examples.observed is not None and not examples.is_whole[order].all():
+        # A censored row counts for the time observed. An event counts in full, and an amount is scaled to the window.
+        share, classifies = examples.observed[order], is_classifier(next(iter(pipelines.values())))
+        weights["sample_weight"] = np.where(classifies & (outcome > 0), 1, share)
+        outcome = outcome if classifies else outcome / share
     done: dict[str, Any] = {}
 
     def fit(estimator: Any, matrix: Any, encoding: str) -> Any:
@@ -26,13 +33,13 @@ def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndar
             return estimator.of_fitted([fit(member, matrix, encoding) for member in estimator.members])
         key = encoding + name_of(estimator)
         if key not in done:
-            done[key] = estimator.fit(matrix, outcome)
+            done[key] = estimator.fit(matrix, outcome, **weights)
         return done[key]
 
     fitted = {}
     for name, pipeline in pipelines.items():
         if type(pipeline) is not Pipeline:  # it may fit in a way of its own
-            fitted[name] = pipeline.fit(features, outcome)
+            fitted[name] = pipeline.fit(features, outcome, **weights)
             continue
         encoding = name_of(pipeline[0])
         if encoding not in done:

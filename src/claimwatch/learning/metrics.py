@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 from scipy.stats import rankdata
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, r2_score
 
 from claimwatch.learning.calibration import Calibration, logistic_line
 
 Z_95 = 1.96
 BINS = 10
+AMOUNT_CAP = 250_000
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,24 @@ def regression(outcome: np.ndarray, predicted: np.ndarray, member: pd.Series | N
     """The errors, and how well the predictions tell any event from none."""
     errors = {"rmse": rmse(outcome, predicted), "mae": float(np.mean(np.abs(predicted - outcome)))}
     return errors | auroc_interval(outcome, predicted, member)
+
+
+def amounts(
+    outcome: np.ndarray, predicted: np.ndarray, event: np.ndarray, member: pd.Series | None = None
+) -> dict[str, float]:
+    """The figures for mean amounts. AUROC is for the event, such as being among the dearest."""
+    highest_first = outcome[np.argsort(-predicted, kind="stable")]
+    figures = {
+        "r2": r2_score(outcome, predicted),
+        "r2_capped": r2_score(outcome.clip(max=AMOUNT_CAP), predicted.clip(max=AMOUNT_CAP)),
+        "mae": np.mean(np.abs(predicted - outcome)),
+        "predicted_to_actual": predicted.sum() / outcome.sum(),
+        **{
+            f"share_in_top_{top}": highest_first[: -(-len(outcome) * top // 100)].sum() / outcome.sum()
+            for top in (1, 5)
+        },
+    }
+    return auroc_interval(event, predicted, member) | {name: float(value) for name, value in figures.items()}
 
 
 def rmse(outcome: np.ndarray, predicted: np.ndarray) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from claimwatch.learning.archive import Stored
-from claimwatch.learning.calibration import Calibration, Line
+from claimwatch.learning.calibration import Calibration, Line, LogLine
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.forms import Form
 from claimwatch.learning.reasons import reasons
@@ -19,7 +19,7 @@ DECIMALS = 6
 class Predictor(Stored, kind="predictor"):
     encoder: Encoder
     form: Form
-    calibration: Calibration | Line
+    calibration: Calibration | Line | LogLine
     threshold: float | None = None
     """None for a regressor."""
     usual_effects: np.ndarray | float = 0

@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import clone, is_classifier
 from sklearn.pipeline import Pipeline
 
-from claimwatch.learning.calibration import Calibration, Line, Method
+from claimwatch.learning.calibration import Calibration, Line, LogLine, Method
 from claimwatch.learning.candidates import Candidate
 from claimwatch.learning.estimators import settled
 from claimwatch.learning.examples import Examples
@@ -36,26 +36,30 @@ def select(
     *,
     parts: Split | None = None,
     cross_fit: bool = False,
+    centre: bool = False,
+    fewest_events: int = FEWEST_EVENTS,
     aim: Aim = DEFAULT_AIM,
     calibration: Method = "best",
 ) -> Trained:
-    """Train and choose. The first candidate is the baseline. An event is an outcome other than zero.
+    """Train and choose. The first candidate is the baseline.
 
-    `parts` is for a source that comes with a split of its own.
+    `parts` is for a source that comes with a split of its own. `centre` sets the refitted model's level afresh even
+    where the split is not one of time.
     """
     features, outcome = examples.features, examples.outcome
     assert outcome is not None and examples.member is not None
-    baseline, events = next(iter(candidates)), int(np.count_nonzero(outcome))
-    if min(events, len(outcome) - events) < FEWEST_EVENTS_FOR_BASELINE:
-        raise TooLittleData(f"{events} events in {len(outcome):,} closed examples are too few for a baseline")
+    baseline, whole = next(iter(candidates)), examples.is_whole
+    events = int(examples.is_event[whole].sum())
+    if min(events, whole.sum() - events) < FEWEST_EVENTS_FOR_BASELINE:
+        raise TooLittleData(f"{events} events in {whole.sum():,} closed examples are too few for a baseline")
     card: dict[str, Any] = {"rows": len(outcome), "events": events, "features": list(features), "baseline": baseline}
-    parts = (parts or split(examples, seed)) if events >= FEWEST_EVENTS else None
+    parts = (parts or split(examples, seed)) if events >= fewest_events else None
     if parts is None:
-        lack = f"are fewer than {FEWEST_EVENTS}" if events < FEWEST_EVENTS else "fall on too few members to validate"
+        lack = f"are fewer than {fewest_events}" if events < fewest_events else "fall on too few members to validate"
         card |= {"candidate": baseline, "why": f"the baseline, as {events} training events {lack}"}
         card |= {"metrics": {}, "calibration": []}
         unfitted, threshold, held_out = candidates[baseline](seed), None, None
-        curve = Calibration() if is_classifier(unfitted) else Line()
+        curve = Calibration() if is_classifier(unfitted) else LogLine() if calibration == "log" else Line()
     else:
         trials = validate(examples, candidates, parts, seed, aim, calibration)
         winner = max(trials, key=lambda name: trials[name].merit)
@@ -70,17 +74,22 @@ def select(
         }
         unfitted, curve, threshold = _settled(best.fitted), best.calibration, best.threshold
         held_out = features.filter(["age"])[parts.test].assign(
-            member_id=examples.member[parts.test].to_numpy(), outcome=outcome[parts.test], score=best.predicted
+            member_id=examples.member[parts.test].to_numpy(),
+            outcome=outcome[parts.test],
+            is_event=examples.is_event[parts.test],
+            score=best.predicted,
         )
     final = []
-    for rows in _final_rows(examples, cross_fit):
-        [pipeline] = fit_all({"final": clone(unfitted)}, examples, rows).values()
+    for own in _final_rows(examples, cross_fit):
+        rows = own & whole
+        [pipeline] = fit_all({"final": clone(unfitted)}, examples, own).values()
         model = Predictor(pipeline[0], form_of(pipeline[-1]), curve, threshold)
-        model = _adjusted(model, examples, rows, parts.latest if parts else None)
+        latest = parts.latest if parts else None
+        model = _adjusted(model, examples, rows, rows if latest is None and centre else latest)
         if is_classifier(pipeline) and threshold is None:
             model.threshold = aim.threshold(outcome[rows], model.predict(features[rows]))
         final.append(model)
-    sample = _sample(examples, np.ones(len(outcome), bool))
+    sample = _sample(examples, whole)
     card |= {"attrition": examples.attrition, "top_features": top_features(pipeline, sample)}
     return Trained(CrossFitted(final) if cross_fit else final[0], card, held_out)
 
@@ -98,7 +107,7 @@ def _final_rows(examples: Examples, cross_fit: bool) -> list[np.ndarray]:
     if not cross_fit:
         return [np.ones(len(examples.outcome), bool)]
     others = [fold_of(examples.member, CROSS_FITTED_FOLDS) != fold for fold in range(CROSS_FITTED_FOLDS)]
-    if not all(is_mixed(examples.outcome[rows]) for rows in others):
+    if not all(is_mixed(examples.is_event[rows]) for rows in others):
         raise TooLittleData("the events fall on too few members to score each member by the others")
     return others
 

@@ -47,7 +47,8 @@ def split(examples: Examples, seed: int) -> Split | None:
     None if the events fall on too few members to hold any out.
     """
     assert examples.member is not None and examples.outcome is not None
-    group, event = member_group(examples.member, GROUPS, f"split {seed}"), examples.outcome != 0
+    group, event = member_group(examples.member, GROUPS, f"split {seed}"), examples.is_event
+    whole = examples.is_whole
 
     def between(earlier: np.ndarray, later: np.ndarray, description: str, latest: np.ndarray | None) -> Split | None:
         test = later & (group == 0)
@@ -61,14 +62,13 @@ def split(examples: Examples, seed: int) -> Split | None:
         return Split(folds, test, description, latest) if folds and is_mixed(event[test]) else None
 
     if examples.predicted_on is not None and examples.closes_on is not None:
-        start = examples.predicted_on.quantile(1 - LATEST_PERIOD_SHARE, interpolation="higher")
-        earlier, latest = (examples.closes_on <= start).to_numpy(), (examples.predicted_on >= start).to_numpy()
+        start = examples.predicted_on[whole].quantile(1 - LATEST_PERIOD_SHARE, interpolation="higher")
+        earlier, latest = (examples.closes_on <= start).to_numpy(), whole & (examples.predicted_on >= start).to_numpy()
         if min(event[earlier].sum(), event[latest].sum()) >= FEWEST_EVENTS_A_PERIOD and (
             in_time := between(earlier, latest, f"held-out members from {start:%Y-%m-%d} on", latest)
         ):
             return in_time
-    every = np.ones(len(event), bool)
-    return between(every, every, "held-out members", None)
+    return between(np.ones(len(event), bool), whole, "held-out members", None)
 
 
 def is_mixed(event: np.ndarray) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.base import is_classifier
+from sklearn.metrics import mean_tweedie_deviance
 from sklearn.pipeline import Pipeline
 
 from claimwatch.learning import metrics
-from claimwatch.learning.calibration import Calibration, Line, Method, calibrate, line
+from claimwatch.learning.calibration import Calibration, Line, LogLine, Method, calibrate, line, log_line
 from claimwatch.learning.candidates import Candidate
+from claimwatch.learning.estimators import TWEEDIE_POWER
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.fitting import fit_all, raw_scores
 from claimwatch.learning.metrics import Aim
@@ -25,8 +27,8 @@ class Trial:
     fitted: list[Pipeline]
     """One for each fold."""
     merit: float
-    """On the tuning rows: AUROC, or minus the root mean squared error. Candidates are chosen by this alone."""
-    calibration: Calibration | Line
+    """On the tuning rows: AUROC, or minus the RMSE or Tweedie deviance. Candidates are chosen by this alone."""
+    calibration: Calibration | Line | LogLine
     threshold: float | None
     tuning_recall: float | None
     raw: np.ndarray
@@ -59,6 +61,11 @@ def validate(
     def trial(name: str) -> Trial:
         pipelines, raw = [fold[name] for fold in fitted], np.mean([fold[name] for fold in testing], axis=0)
         tuned = np.concatenate([fold[name] for fold in tuning])
+        if method == "log":
+            curve = log_line(tuned, truth)
+            deviance = mean_tweedie_deviance(truth, curve(tuned), power=TWEEDIE_POWER)
+            figures = metrics.amounts(tested, curve(raw), examples.is_event[parts.test], member)
+            return Trial(pipelines, -deviance, curve, None, None, raw, curve(raw), figures)
         if not is_classifier(pipelines[0]):
             straight = line(tuned, truth)
             error, figures = metrics.rmse(truth, straight(tuned)), metrics.regression(tested, straight(raw), member)

@@ -11,6 +11,7 @@ from sqlalchemy import Row
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.core.stays import WINDOW_DAYS
 from claimwatch.learning.metrics import calibration_bins, classification, rmse
+from claimwatch.learning.totals import high_above
 from claimwatch.monitoring.subgroups import by_subgroup, figures
 from claimwatch.scorers import scorer
 from claimwatch.warehouse import copy
@@ -32,6 +33,8 @@ def update(snapshot: Snapshot, versions: list[Row[Any]]) -> None:
             forget = "delete from :table where (source, scorer) = (:source, :scorer) and month is not distinct from :m"
             execute(db, forget, table=identifier(table), m=month, **key)
         if len(rows):
+            least = high_above(rows["outcome"].to_numpy()) if scorer(name).outcome == "amount" else 0
+            rows = rows.assign(is_event=rows["outcome"] > least)
             summary = pd.DataFrame([_summary(rows, name)]).assign(model_id=rows["model_id"].mode()[0])
             copy.write(db, "scores.outcome_month", summary.assign(month=month, **key))
             copy.write(db, "scores.calibration_month", _calibration(rows).assign(month=month, **key))
@@ -65,7 +68,7 @@ def _stays(snapshot: Snapshot, name: str) -> Iterator[Cohort]:
 
 
 def _summary(rows: pd.DataFrame, name: str) -> dict[str, float]:
-    event, probability = rows["outcome"].to_numpy() > 0, rows["probability"].to_numpy()
+    event, probability = rows["is_event"].to_numpy(), rows["probability"].to_numpy()
     summary = figures(rows)
     if "auroc" in summary:
         found = classification(event, probability, threshold=0.5)
@@ -76,5 +79,5 @@ def _summary(rows: pd.DataFrame, name: str) -> dict[str, float]:
 
 
 def _calibration(rows: pd.DataFrame) -> pd.DataFrame:
-    bins = pd.DataFrame(calibration_bins(rows["outcome"].to_numpy() > 0, rows["probability"].to_numpy()))
+    bins = pd.DataFrame(calibration_bins(rows["is_event"].to_numpy(), rows["probability"].to_numpy()))
     return bins.rename(columns={"rows": "scored"}).assign(bin=bins.index + 1)

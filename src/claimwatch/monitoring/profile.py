@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
@@ -21,11 +20,10 @@ def profile(snapshot: Snapshot, examples: Examples, trained: Trained) -> dict[st
     held_out = trained.held_out
     card: dict[str, Any] = {"attrition_order": list(trained.card.get("attrition", {}))}  # jsonb sorts keys
     if snapshot.source.has_calendar:
-        card["drift_bins"] = training_bins(examples.features, _training_scores(examples, trained))
+        whole = examples.take(examples.is_whole)
+        card["drift_bins"] = training_bins(whole.features, _training_scores(whole, trained))
     if held_out is not None and examples.outcome is not None:
-        # A score that is no probability comes with one; without it, no events can be said to be expected.
-        is_probability = held_out["outcome"].isin([0, 1]).all()
-        rows = held_out.assign(probability=held_out.get("probability", held_out["score"] if is_probability else np.nan))
+        rows = held_out.assign(probability=held_out.get("probability", held_out["score"]))
         card["subgroups"] = json.loads(by_subgroup(snapshot, rows).to_json(orient="records"))
     return card
 

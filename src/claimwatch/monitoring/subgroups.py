@@ -11,10 +11,11 @@ SMALLEST_CELL = 11
 FEWEST_FOR_AUROC = 5  # with fewer events its interval cannot be trusted
 AGE_BANDS = {"0 to 17": 0, "18 to 49": 18, "50 to 64": 50, "65 to 74": 65, "75 to 84": 75, "85 and over": 85}
 UNKNOWN = "unknown"
+FIGURES = ("scored", "observed", "expected", "auroc", "auroc_low", "auroc_high", "predicted_total", "actual_total")
 
 
 def by_subgroup(snapshot: Snapshot, rows: pd.DataFrame) -> pd.DataFrame:
-    """The figures of each group. Rows have member_id, outcome, score, probability, and age or predicted_on."""
+    """The figures of each group. Rows have member_id, outcome, is_event, score, probability; age or predicted_on."""
     people = snapshot.read("monitoring/people.sql").set_index("member_id").reindex(rows["member_id"])
     known = people.set_axis(rows.index).assign(**rows.filter(["age", "sex"]))
     if "age" not in known:
@@ -41,24 +42,26 @@ def guarded(rows: pd.DataFrame, group: pd.Series) -> pd.DataFrame:
     shown = {name: figures(part) for name, part in parts.items() if name not in hidden}
     table = pd.DataFrame(
         [{"subgroup": name, "is_hidden": name in hidden, **shown.get(name, {})} for name in parts],
-        columns=["subgroup", "is_hidden", "scored", "observed", "expected", "auroc", "auroc_low", "auroc_high"],
+        columns=["subgroup", "is_hidden", *FIGURES],
     )
     return table.astype({"scored": "Int64", "observed": "Int64"})
 
 
 def figures(rows: pd.DataFrame) -> dict[str, float]:
-    outcome = rows["outcome"].to_numpy()
+    event = rows["is_event"].to_numpy()
     counts = {
         "scored": len(rows),
-        "observed": int((outcome > 0).sum()),
+        "observed": int(event.sum()),
         "expected": rows["probability"].sum(skipna=False),
+        "predicted_total": rows["score"].sum(),
+        "actual_total": rows["outcome"].sum(),
     }
     if min(counts["observed"], len(rows) - counts["observed"]) < FEWEST_FOR_AUROC:
         return counts
-    return counts | auroc_interval(outcome, rows["score"].to_numpy(), rows["member_id"])
+    return counts | auroc_interval(event, rows["score"].to_numpy(), rows["member_id"])
 
 
 def _is_small(rows: pd.DataFrame) -> bool:
     """People are counted, not rows: one member may be scored in many months."""
-    event = rows["outcome"] > 0
+    event = rows["is_event"]
     return min(rows["member_id"][event].nunique(), rows["member_id"][~event].nunique()) < SMALLEST_CELL

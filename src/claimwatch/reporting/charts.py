@@ -42,15 +42,15 @@ def drift(rows: pd.DataFrame) -> Figure:
     return figure
 
 
-def calibration(title: str, bins: pd.DataFrame, *, is_share: bool = True) -> Figure:
+def calibration(title: str, bins: pd.DataFrame, unit: str = "") -> Figure:
+    """Of shares, unless there is a unit."""
     figure, axes = _chart(title, width=3.6)
     top = 1.08 * bins[["predicted", "observed"]].max().max() or 1
     axes.plot([0, top], [0, top], color=GREY, linestyle=":", linewidth=1)
     axes.plot(bins["predicted"], bins["observed"], marker="o", linewidth=0.8, clip_on=False)
-    unit = "" if is_share else ", log(1 + days)"
-    axes.set(xlim=(0, top), ylim=(0, top), xlabel=f"Predicted{unit}", ylabel="Observed")
+    axes.set(xlim=(0, top), ylim=(0, top), xlabel=f"Predicted {unit}".strip(), ylabel="Observed")
     axes.locator_params(nbins=5)
-    if is_share:
+    if not unit:
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     return figure

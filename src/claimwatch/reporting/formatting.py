@@ -45,5 +45,12 @@ def subgroup_table(rows: pd.DataFrame) -> pd.DataFrame:
             "expected": rows["expected"].round(),
             "observed / expected": rows["observed_to_expected"],
             "AUROC (95% interval)": with_interval(rows),
+            **totals(rows),
         }
     )
+
+
+def totals(rows: pd.DataFrame) -> dict[str, pd.Series]:
+    """A column for scores that are days or dollars. For probabilities it would repeat observed over expected."""
+    differs = (rows["actual_total"] - rows["observed"]).abs().sum() > 0
+    return {"total predicted / actual": rows["predicted_to_actual"]} if differs else {}

@@ -1,6 +1,6 @@
 """What a scorer says of itself. Training, monitoring, the report and the demo follow from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -81,6 +81,6 @@ class Scorer:
         """Imported on use: a night with nothing to do loads no learning library."""
         return cast(Steps, import_module(f"{__package__}.{self.name}.steps"))
 
-    def candidates(self, settings: Settings, known: dict[str, Any]) -> dict[str, Any]:
+    def candidates(self, settings: Settings, known: Mapping[str, Any]) -> dict[str, Any]:
         """Of the known candidates, the baseline and then the short list in the settings."""
         return {name: known[name] for name in (self.baseline, *getattr(settings, self.name).candidates)}

@@ -9,4 +9,4 @@ Name = Literal["xgboost", "linear", "network", "blend", "reference"]
 
 class HospitalDays(MemberScorer):
     candidates: tuple[Name, ...] = ("xgboost", "linear", "blend")
-    """The short list that the monthly training fits beside the baselines."""
+    """The short list that the monthly training fits beside the baseline."""

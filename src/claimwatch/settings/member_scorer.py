@@ -1,4 +1,4 @@
-"""The settings that both member scorers have."""
+"""The settings that every member scorer has."""
 
 from pydantic import Field
 

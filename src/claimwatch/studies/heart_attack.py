@@ -33,6 +33,7 @@ FEWEST_EVENTS = 40
 
 def study(snapshot: Snapshot) -> list[Section]:
     examples, seed = heart_attack.examples(snapshot), snapshot.settings.seed
+    examples = examples.take(examples.is_whole)
     assert examples.outcome is not None
     training = training_half(examples, seed)
     if min(examples.outcome[training].sum(), examples.outcome[~training].sum()) < FEWEST_EVENTS / 2:

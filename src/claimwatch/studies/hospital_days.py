@@ -1,7 +1,7 @@
 """Hospital days: every candidate, linear against tree with top-coded members dropped, and a parameter search."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,8 @@ from claimwatch.reporting.document import BLUE, ORANGE, Section
 from claimwatch.scorers.hospital_days import candidates
 from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.hospital_days.hhp import candidates as hhp
-from claimwatch.scorers.hospital_days.hhp.years import by_year
+from claimwatch.scorers.hospital_days.hhp.model import MOST_DAYS
+from claimwatch.scorers.hospital_days.hhp.steps import by_year
 
 WAYS = {"none": (), **{kind: (kind,) for kind in hhp.TOP_CODES}, "all": tuple(hhp.TOP_CODES)}
 BOOSTERS: dict[str, tuple[dict[str, Any], int]] = {
@@ -61,8 +62,10 @@ class Bench:
 def study(snapshot: Snapshot) -> list[Section]:
     examples, seed, is_hhp = hospital_days.examples(snapshot), snapshot.settings.seed, not snapshot.source.has_calendar
     assert examples.outcome is not None
+    if not is_hhp:  # asked as the prize asked it
+        examples = replace(examples, outcome=np.log1p(examples.outcome.clip(max=MOST_DAYS))).take(examples.is_whole)
     parts = (by_year(examples, seed) if is_hhp else None) or split(examples, seed)
-    if parts is None or np.count_nonzero(examples.outcome) < FEWEST_EVENTS:
+    if parts is None or examples.is_event.sum() < FEWEST_EVENTS:
         raise TooLittleData(f"it needs {FEWEST_EVENTS} examples with a day in hospital, of several members")
     bench = Bench(examples, parts, seed, is_hhp)
     sections: list[Callable[[Bench], Section]] = [every_candidate, linear_against_tree, more_members, search]

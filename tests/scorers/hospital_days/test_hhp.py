@@ -10,7 +10,7 @@ from claimwatch.scorers.hospital_days import steps as hospital_days
 from claimwatch.scorers.hospital_days.hhp import tables
 from claimwatch.scorers.hospital_days.hhp.candidates import TOP_CODES, RateEncoder, is_top_coded, named
 from claimwatch.scorers.hospital_days.hhp.features import CARER_IDS, features, member_years
-from claimwatch.scorers.hospital_days.hhp.years import by_year
+from claimwatch.scorers.hospital_days.hhp.steps import by_year
 from claimwatch.synthetic import generate
 
 CLAIMS = "MemberID,ProviderID,Vendor,PCP,Year,Specialty,PlaceSvc,PayDelay,LengthOfStay,DSFS,PrimaryConditionGroup,CharlsonIndex,ProcedureGroup,SupLOS\n"  # noqa: E501

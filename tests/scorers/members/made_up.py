@@ -14,10 +14,10 @@ def is_ill(member):
     return int(member[1:]) % 4 == 0
 
 
-def plan():
+def plan(members=MEMBERS):
     """Lines and spans. The ill are admitted ten times as often, and every other admission is an infarction."""
     draw, lines = np.random.default_rng(0), []
-    ids = [f"P{number}" for number in range(MEMBERS)]
+    ids = [f"P{number}" for number in range(members)]
 
     def days(count):
         return [BEGINS + timedelta(days=int(day)) for day in draw.integers(0, (ENDS - BEGINS).days - 5, count)]

@@ -8,6 +8,7 @@ import pytest
 
 from claimwatch.codes import diagnosis_group
 from claimwatch.core.timeline import NEVER, Cutoffs
+from claimwatch.scorers.code_sets import code_sets
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR, GROUPS, groups_of
 from claimwatch.scorers.members.features import features
 from claimwatch.scorers.members.records import read_enrolment, read_records
@@ -92,7 +93,7 @@ def at_new_year(records, known_by="2024-01-01"):
         ("quiet", "age and sex", "female, 60-69"),
         ("three months", "age", 63),
         ("a day short", "age", 62),
-        ("gaps", "months enrolled in the last year", 1),
+        ("gaps", "data: months of history", 1),
     ],
 )
 def test_features(records, member, feature, expected):
@@ -142,5 +143,5 @@ def test_every_cardiovascular_group_has_codes():
 
 
 def test_blank_and_unknown_codes_are_in_no_group():
-    found = groups_of(pd.Series(["", "10:???", "9:4019 9:4019"], dtype="str")).toarray()
+    found = groups_of(code_sets(pd.Series(["", "10:???", "9:4019 9:4019"], dtype="str"))).toarray()
     assert [list(np.compress(row, GROUPS)) for row in found] == [[], [], ["Essential hypertension", "circulatory"]]

@@ -7,8 +7,8 @@ import pytest
 
 from claimwatch.core.timeline import Cutoffs
 from claimwatch.scorers.heart_attack import steps as heart_attack
+from claimwatch.scorers.hospital_days import label
 from claimwatch.scorers.hospital_days import steps as hospital_days
-from claimwatch.scorers.members import labels
 from claimwatch.scorers.members.features import features
 from claimwatch.scorers.members.records import read_enrolment, read_records
 from tests.plan import admission, deliver, line, span
@@ -20,7 +20,7 @@ DAYS = {
     "into the window": ([("2022-12-29", "2023-01-03")], 2),
     "out on its first day": ([("2022-12-29", "2023-01-01")], 0),
     "out of the window": ([("2023-12-30", "2024-01-05")], 2),
-    "capped": ([("2023-03-01", "2023-03-11"), ("2023-06-01", "2023-06-11")], 15),
+    "two stays": ([("2023-03-01", "2023-03-11"), ("2023-06-01", "2023-06-11")], 20),
     "at home": ([], 0),
 }
 INFARCTIONS = {
@@ -74,6 +74,12 @@ def outcomes(site, scorer, as_of="2024-06-01"):
         return scorer.outcomes(snapshot, date(2022, 12, 31)).set_index("member_id")["outcome"]
 
 
+def observed(site, scorer):
+    with site.snapshot("claims", "2024-06-01") as snapshot:
+        found = scorer.STEPS.observed(snapshot, read_enrolment(snapshot), pd.Timestamp("2023-01-01"))
+    return found.set_index("member_id")
+
+
 def test_days_are_the_nights_inside_the_window(site):
     assert outcomes(site, hospital_days)[list(DAYS)].to_dict() == {name: days for name, (_, days) in DAYS.items()}
 
@@ -85,13 +91,18 @@ def test_a_heart_attack_is_an_admission_for_a_new_infarction(site):
 
 @pytest.mark.parametrize("scorer", [hospital_days, heart_attack])
 def test_an_admission_after_death_is_no_outcome(site, scorer):
-    assert outcomes(site, scorer)[["billed when dead", "died on arrival"]].tolist() == [0, 1]
+    assert observed(site, scorer).loc[["billed when dead", "died on arrival"], "outcome"].tolist() == [0, 1]
 
 
-def test_lost_coverage_leaves_no_label_but_a_death_does(site):
+def test_those_who_lose_coverage_are_not_judged_whatever_befell_them(site):
     found = outcomes(site, hospital_days)
-    assert found[["left after a stay", "left at the end", "died"]].tolist() == [2, 0, 0]
-    assert not {"left", "died after leaving", "came back"} & set(found.index)
+    assert found[["left at the end", "died"]].tolist() == [0, 0]
+    assert not {"left", "left after a stay", "died after leaving", "came back"} & set(found.index)
+
+
+def test_they_still_train_with_the_share_that_was_observed(site):
+    rows = observed(site, hospital_days).loc[["left after a stay", "came back"]]
+    assert rows.to_numpy().tolist() == [[2, 181 / 365], [0, 304 / 365]]
 
 
 @pytest.mark.parametrize(("as_of", "is_closed"), [("2024-02-28", False), ("2024-02-29", True)])
@@ -109,8 +120,8 @@ def sample_1(new_site, data):
 
 def test_the_right_answers_for_2009(sample_1):
     year = pd.Timestamp("2009-01-01"), pd.Timestamp("2010-01-01")
-    days = labels.hospital_days(sample_1, *year)
-    assert (len(days), days.sum(), len(labels.heart_attacks(sample_1, *year))) == (1652, 10781, 58)
+    days = label.hospital_days(sample_1, *year)
+    assert (len(days), days.clip(upper=15).sum(), len(heart_attack.heart_attacks(sample_1, *year))) == (1652, 10781, 58)
 
 
 def test_no_outcome_window_passes_the_end_of_the_data(sample_1):

@@ -16,6 +16,11 @@ from claimwatch.warehouse.statements import execute
 FEATURES_SHOWN = 10
 HEADERS = {
     "rmsle": "RMSLE",
+    "r2": "R²",
+    "r2_capped": "R², capped at $250,000",
+    "predicted_to_actual": "predicted / actual",
+    "share_in_top_1": "share in top 1%",
+    "share_in_top_5": "share in top 5%",
     "average_precision": "average precision",
     "brier": "Brier score",
     "calibration_slope": "calibration slope",
@@ -36,8 +41,9 @@ def sections(report: Report) -> Iterator[Section]:
         if card.get("top_features"):
             figures.append(charts.importances(card["top_features"][:FEATURES_SHOWN]))
         if card.get("calibration"):
-            bins, is_share = pd.DataFrame(card["calibration"]), scorer(key["scorer"]).outcome == "event"
-            figures.append(charts.calibration("Calibration on held-out rows", bins, is_share=is_share))
+            own = card["metrics"][card["candidate"]]
+            unit = "" if "brier" in own else "log(1 + days)" if "rmsle" in own else scorer(key["scorer"]).words.unit
+            figures.append(charts.calibration("Calibration on held-out rows", pd.DataFrame(card["calibration"]), unit))
         yield Section(
             title,
             f"In use: {card['candidate']}, {card['why']}. Its id is {model.model_id}{pinned}.",

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.reporting import charts
 from claimwatch.reporting.document import Section, captioned
-from claimwatch.reporting.formatting import hidden_groups, percent, subgroup_table, with_interval
+from claimwatch.reporting.formatting import hidden_groups, percent, subgroup_table, totals, with_interval
 from claimwatch.reporting.pages import Report
 from claimwatch.scorers import scorer
 
@@ -73,7 +73,7 @@ def _outcomes(months: pd.DataFrame) -> pd.DataFrame:
             "observed / expected": months["observed_to_expected"],
             "AUROC (95% interval)": with_interval(months),
             "calibration slope": months["calibration_slope"],
-            "RMSLE": months["rmsle"],
+            **totals(months),
         }
     )
     return captioned(table.dropna(axis="columns", how="all"), "Outcomes")

@@ -26,6 +26,7 @@ STAY = f"""
 MEMBER = {
     "event": "score as risk",
     "count": "score as {unit}, admission_probability as risk",
+    "amount": "round(score) as {unit}, high_cost_probability as risk",
 }
 
 

@@ -39,9 +39,10 @@ class Thinned(Pipeline):
         super().__init__(steps)
         self.seed = seed
 
-    def fit(self, features: pd.DataFrame, outcome: np.ndarray) -> Self:
+    def fit(self, features: pd.DataFrame, outcome: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
         draw = np.random.default_rng(self.seed).random(len(outcome))
-        kept = (outcome > 0) | (draw < kept_share(outcome))
+        # To keep a row with the chance of its weight is to weigh it.
+        kept = (outcome > 0) | (draw < kept_share(outcome) * (1 if sample_weight is None else sample_weight))
         return super().fit(features[kept], outcome[kept])
 
 

@@ -1,53 +1,26 @@
-"""Trains and scores the chance of a heart attack."""
+"""What counts as a heart attack. The steps are those of any member scorer."""
 
-from dataclasses import replace
-
-import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.history.table import ScoreTable
-from claimwatch.history.versions import ScoreWriter
-from claimwatch.learning.examples import Examples
-from claimwatch.learning.outcomes import Trained
-from claimwatch.learning.registry import Model
-from claimwatch.learning.selection import select
-from claimwatch.learning.splits import split
 from claimwatch.scorers.heart_attack import SCORER
 from claimwatch.scorers.heart_attack.candidates import BASELINE, CANDIDATES
-from claimwatch.scorers.members import labels, scoring
-from claimwatch.scorers.members.examples import member_examples
-from claimwatch.scorers.members.outcome import MemberOutcome
-from claimwatch.settings import Settings
+from claimwatch.scorers.members.outcome import admissions
+from claimwatch.scorers.members.steps import MemberSteps
 
-OUTCOME = MemberOutcome(SCORER, labels.heart_attacks)
-TABLE = ScoreTable(
-    "heart_attack",
-    "scores.member",
-    ("member_id",),
-    is_ranked=True,
-    faults={"has a score that is no probability": "score not between 0 and 1"},
-)
-
-outcomes = OUTCOME.outcomes
+NEW_INFARCTION = r"9:410\d[01]$|10:I2[12]"
+"""Matches from a code's start. A fifth digit of 2 is later care for the same attack, and 412 and I25.2 are old ones."""
 
 
-def examples(snapshot: Snapshot) -> Examples:
-    return member_examples(snapshot, OUTCOME)
+def heart_attacks(snapshot: Snapshot, start: pd.Timestamp, until: pd.Timestamp) -> pd.Series:
+    """By member id, 1 for those admitted in the window with a new infarction as principal diagnosis."""
+    rows = admissions(snapshot)
+    inside = rows["admitted_at"].between(start, until, inclusive="left")
+    return pd.Series(
+        1, rows["member_id"][inside & rows["principal_diagnosis"].str.match(NEW_INFARCTION, na=False)].unique()
+    )
 
 
-def fit(examples: Examples, settings: Settings) -> Trained:
-    parts = split(examples, settings.seed)
-    if parts and parts.latest is None:
-        # The refitted model's level is always set afresh: on thinned rows it drifts from that of the folds.
-        parts = replace(parts, latest=np.ones(len(examples.features), bool))
-    trained = select(examples, SCORER.candidates(settings, BASELINE | CANDIDATES), settings.seed, parts=parts)
-    return replace(trained, card=trained.card | {"limits": SCORER.words.limits})
-
-
-def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
-    scoring.put_member_scores(snapshot, model, writer, TABLE)
-
-
-def recent_features(snapshot: Snapshot) -> pd.DataFrame:
-    return scoring.recent_features(snapshot, OUTCOME)
+STEPS = MemberSteps(SCORER, heart_attacks, BASELINE | CANDIDATES)
+examples, fit, score = STEPS.examples, STEPS.fit, STEPS.score
+recent_features, outcomes = STEPS.recent_features, STEPS.outcomes

@@ -1,1 +1,1 @@
-"""What the two member scorers share on dated sources: records, features, labels, examples and scoring."""
+"""What member scorers share on dated sources: records, features, outcomes, examples and scoring."""

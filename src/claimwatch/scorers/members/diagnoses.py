@@ -3,13 +3,11 @@
 from functools import cache
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from claimwatch.codes import CHARLSON_WEIGHTS, chapter, charlson_conditions, diagnosis_group
 from claimwatch.codes.chapters import DIAGNOSIS_CHAPTERS
+from claimwatch.scorers.code_sets import Sets
 
 CARDIOVASCULAR = (
     # AHRQ's CCS categories of the circulatory system, but for haemorrhoids.
@@ -65,17 +63,12 @@ CARDIOVASCULAR = (
 CHAPTERS = tuple(name for name, *_ in DIAGNOSIS_CHAPTERS)
 CHRONIC = tuple(CHARLSON_WEIGHTS)
 GROUPS = (*CARDIOVASCULAR, *CHAPTERS, *CHRONIC)
-NEW_INFARCTION = r"9:410\d[01]$|10:I2[12]"
-"""Matches from a code's start. A fifth digit of 2 is later care for the same attack, and 412 and I25.2 are old ones."""
 
 
-def groups_of(diagnoses: pd.Series) -> sparse.csr_array:
-    """A row for each list of codes and a column for each of GROUPS: 1 where any of the codes is in the group."""
-    lists = pc.split_pattern(pa.chunked_array([pa.array(diagnoses, pa.large_string())]).combine_chunks(), " ")
-    codes = pc.dictionary_encode(pc.list_flatten(lists))
-    known = np.array([_memberships(code) for code in codes.dictionary.to_pylist()], bool).reshape(-1, len(GROUPS))
-    cells = (np.ones(len(codes), bool), codes.indices.to_numpy(), lists.offsets.to_numpy())
-    return (sparse.csr_array(cells, shape=(len(lists), len(known))) @ sparse.csr_array(known)).astype(np.int16)
+def groups_of(diagnoses: Sets) -> sparse.csr_array:
+    """A row for each set of codes and a column for each of GROUPS: 1 where any of the codes is in the group."""
+    known = np.array([_memberships(code) for code in diagnoses.names], bool).reshape(-1, len(GROUPS))
+    return sparse.csr_array(diagnoses.has @ sparse.csr_matrix(known)).astype(np.int16)
 
 
 @cache

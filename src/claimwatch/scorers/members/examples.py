@@ -12,8 +12,8 @@ from claimwatch.core.timeline import DAY, Cutoffs
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.splits import member_draw
-from claimwatch.scorers.members.features import features
-from claimwatch.scorers.members.outcome import MemberOutcome
+from claimwatch.scorers.members.features import declared, features
+from claimwatch.scorers.members.outcome import FEWEST_MONTHS_CLOSED, MemberOutcome, closed_until
 from claimwatch.scorers.members.records import Records, read_enrolment, read_records
 from claimwatch.scorers.members.status import member_status
 from claimwatch.warehouse.statements import execute
@@ -35,46 +35,34 @@ class Sample:
 
 
 def member_examples(snapshot: Snapshot, target: MemberOutcome) -> Examples:
-    sample = _sample_for(snapshot, target)
+    months, limits = target.scorer.months, getattr(snapshot.settings, target.scorer.name)
+    sample = _sample(snapshot, limits.training_members, limits.training_claims)
     enrolment, attrition = sample.records.enrolment, Counter[str]()
     frames, rows, events = [], [], 0
-    for start in pd.date_range(end=target.last_closed(snapshot).normalize(), periods=DATES, freq="QS")[::-1]:
+    newest = closed_until(snapshot) - pd.DateOffset(months=min(months, FEWEST_MONTHS_CLOSED))
+    for start in pd.date_range(end=newest.normalize(), periods=DATES, freq="QS")[::-1]:
         # A day with under a year of claims before it is unlike those scored, so it serves only if events are few.
         if start <= sample.begins or (start < sample.begins + pd.DateOffset(years=1) and events >= ENOUGH_EVENTS):
             break
         cutoffs = _cutoffs(sample.records, start)
-        person, outcome = member_status(enrolment, cutoffs), target.answers(snapshot, enrolment, start)
+        person, found = member_status(enrolment, cutoffs), target.observed(snapshot, enrolment, start)
         kept = np.ones(len(enrolment.ids), bool)
         for step, passes in {
-            "living and enrolled at a quarter start": person["is_member"].to_numpy(),
-            "with three months of history": person["has_history"].to_numpy(),
-            "with an event, or covered to the end or to death": ~np.isnan(outcome),
+            "living and enrolled at a quarter start": person["is_member"],
+            "with three months of history": person["has_history"],
+            "enrolled for any of the window": found["share"] > 0,
         }.items():
-            kept &= passes
+            kept &= passes.to_numpy()
             attrition[step] += int(kept.sum())
-        if kept.any():
-            frames.append(features(sample.records, cutoffs).drop(columns=target.unused)[kept])
-            rows.append(pd.DataFrame({"member": enrolment.ids, "outcome": outcome, "start": start})[kept])
-            events += int(np.count_nonzero(outcome[kept]))
-    if not rows:
-        raise TooLittleData(f"no member has 3 months of history and then {target.months} months that have closed")
+        frames.append(declared(features(sample.records, cutoffs), target.scorer)[kept])
+        rows.append(found.assign(start=start, end=target.closed_part(snapshot, start) - DAY)[kept])
+        events += int(np.count_nonzero(rows[-1].query("share == 1")["outcome"]))
+    if not any((each["share"] == 1).any() for each in rows):
+        raise TooLittleData(f"no member has 3 months of history and then {months} months that have closed")
     found = pd.concat(rows, ignore_index=True)
-    return Examples(
-        pd.concat(frames, ignore_index=True),
-        found["outcome"].to_numpy(int),
-        found["member"],
-        found["start"],
-        target.until(found["start"]) - DAY,
-        dict(attrition),
-    )
-
-
-def population(snapshot: Snapshot, target: MemberOutcome, day: pd.Timestamp) -> pd.DataFrame:
-    """The features of the training members whom a run on the day would have scored."""
-    records = _sample_for(snapshot, target).records
-    cutoffs = _cutoffs(records, day)
-    person = member_status(records.enrolment, cutoffs)
-    return features(records, cutoffs).drop(columns=target.unused)[person["is_member"] & person["has_history"]]
+    outcome = found["outcome"].to_numpy(int if target.scorer.outcome == "event" else float)
+    table, dates = pd.concat(frames, ignore_index=True), (found["start"], found["end"])
+    return Examples(table, outcome, found["member_id"], *dates, dict(attrition), observed=found["share"].to_numpy())
 
 
 def _cutoffs(records: Records, day: pd.Timestamp) -> Cutoffs:
@@ -83,11 +71,6 @@ def _cutoffs(records: Records, day: pd.Timestamp) -> Cutoffs:
     claims = records.claims["served_on"][cutoffs.sees(records.claims)].value_counts().sort_index(ascending=False)
     last = last_service_date(list(claims.items()))
     return Cutoffs.alike(len(cutoffs), np.datetime64(last) + DAY, day) if last else cutoffs
-
-
-def _sample_for(snapshot: Snapshot, target: MemberOutcome) -> Sample:
-    limits = getattr(snapshot.settings, target.scorer.name)
-    return _sample(snapshot, limits.training_members, limits.training_claims)
 
 
 @shared

@@ -6,6 +6,9 @@ from scipy import sparse
 
 from claimwatch.codes import charlson_index
 from claimwatch.core.timeline import DAY, Cutoffs, months_before
+from claimwatch.learning.reasons import CIRCUMSTANCE
+from claimwatch.scorers.code_sets import pairs
+from claimwatch.scorers.declaration import Scorer
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR, CHAPTERS, CHRONIC, GROUPS
 from claimwatch.scorers.members.records import CLAIM_TYPES, Records
 from claimwatch.scorers.members.status import member_status
@@ -32,7 +35,8 @@ QUARTERLY_DIAGNOSES = [
 ]
 YEARLY_CHAPTERS = [f"{name} claims in the last year" for name in CHAPTERS]
 YEARLY_CHRONIC = [f"claims for {name} in the last year" for name in CHRONIC]
-OPTIONAL = {"chapters": YEARLY_CHAPTERS, "heart and related": QUARTERLY_DIAGNOSES}
+YEARLY_COST, CONDITIONS = "dollars paid in the last year", "treated in the last year for"
+OPTIONAL = {"conditions": [*YEARLY_CHAPTERS, CONDITIONS], "heart and related": QUARTERLY_DIAGNOSES}
 """The groups that a scorer gets only if it declares them."""
 
 
@@ -45,7 +49,8 @@ def features(records: Records, cutoffs: Cutoffs) -> pd.DataFrame:
     groups = claims.counts(records.groups)
     numbers = {
         "age": person["age"],
-        "months enrolled in the last year": person["months"],
+        f"{CIRCUMSTANCE}months of history": person["months"],
+        YEARLY_COST: _year(dollars),
         **dict(zip(QUARTERLY_COST, dollars.T, strict=False)),
         **_use_of_care(claims, fills),
         **_diagnoses(groups),
@@ -58,8 +63,16 @@ def features(records: Records, cutoffs: Cutoffs) -> pd.DataFrame:
         **{
             "sex": pd.Categorical(person["sex"], SEXES),
             AGE_AND_SEX: age_and_sex(person["age"], person["sex"]),
+            CONDITIONS: records.conditions.united(claims.of_the_year(len(records.claims))).tokens(),
             "chronic condition": summary["conditions"].fillna(""),
         }
+    )
+
+
+def declared(table: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
+    """Of all the features, those that the scorer uses."""
+    return table.drop(
+        columns=[name for group, names in OPTIONAL.items() if group not in scorer.features for name in names]
     )
 
 
@@ -96,6 +109,11 @@ class _Windows:
         cells = sparse.csr_array((np.ones(len(self.seen), np.int16), (self.cell, self.seen)), shape=shape)
         return (cells @ groups).toarray().reshape(self.members, EARLIER + 1, groups.shape[1])
 
+    def of_the_year(self, rows: int) -> sparse.csr_matrix:
+        """For each member, marks their rows of the last year among all the rows."""
+        recent = self.quarter < EARLIER
+        return pairs(self.member[recent], self.seen[recent], (self.members, rows))
+
     def days_since(self, where: np.ndarray) -> np.ndarray:
         """For each member, the days since the last such row; blank with none."""
         days = np.full(self.members, np.nan)
@@ -113,7 +131,7 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
     is_discharge = claims.rows["nights"].to_numpy() > 0
     admissions, visits = claims.total(where=is_discharge), claims.total("is_care", kind != INPATIENT)
     emergencies, nights = claims.total("is_emergency"), claims.total("nights")
-    pairs = pd.unique((claims.member << 32 | provider)[recent & (provider >= 0)])
+    seen = pd.unique((claims.member << 32 | provider)[recent & (provider >= 0)])
     found = {
         "admissions in the last 3 months": admissions[:, 0],
         "admissions over a year ago": admissions[:, EARLIER],
@@ -129,7 +147,7 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
         "rise in claims on the half-year before": visits[:, :2].sum(axis=1) - visits[:, 2:EARLIER].sum(axis=1),
         "quarters with a claim in the last year": _year(admissions + visits > 0),
         "days since the last claim": claims.days_since(recent),
-        "providers seen in the last year": np.bincount(pairs >> 32, minlength=claims.members),
+        "providers seen in the last year": np.bincount(seen >> 32, minlength=claims.members),
         "prescriptions in the last 3 months": fills.total()[:, 0],
         "prescriptions in the last year": _year(fills.total()),
         "prescription dollars in the last year": _year(fills.total("cents")) / 100,

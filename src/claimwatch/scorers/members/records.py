@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from claimwatch.codes import diagnosis_group
 from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.core.timeline import read_versions
+from claimwatch.scorers.code_sets import Sets, code_sets
 from claimwatch.scorers.members.diagnoses import groups_of
 
 CLAIM_TYPES = ("inpatient", "outpatient", "professional", "nursing, rehabilitation and home care")
@@ -34,7 +36,9 @@ class Records:
     enrolment: Enrolment
     claims: pd.DataFrame
     groups: sparse.csr_array
-    """The diagnosis groups of each claim."""
+    """For each claim, which of the counted groups it is in."""
+    conditions: Sets
+    """For each claim, all its CCS groups."""
     fills: pd.DataFrame
     summaries: pd.DataFrame
 
@@ -51,9 +55,16 @@ def read_records(snapshot: Snapshot, enrolment: Enrolment, since: date) -> Recor
     """These members' rows that windows from a date on can draw on."""
     params = {"members": json.dumps(enrolment.ids.tolist()), "since": since}
     claims = read_versions(snapshot, "claim", "members/claims.sql", **params)
-    groups = groups_of(claims.pop("diagnoses"))
+    codes = code_sets(claims.pop("diagnoses"))
     # Small numbers for providers, so that a member and a provider fit one integer. No provider is -1.
     claims["provider"] = np.where(claims["provider"] == 0, -1, pd.factorize(claims["provider"])[0])
     summaries = read_versions(snapshot, "member_year", "members/summaries.sql", **params)
     fills = read_versions(snapshot, "drug_fill", "members/fills.sql", **params)
-    return Records(enrolment, claims, groups, fills, summaries.sort_values("served_on", ignore_index=True))
+    return Records(
+        enrolment,
+        claims,
+        groups_of(codes),
+        codes.named(diagnosis_group),
+        fills,
+        summaries.sort_values("served_on", ignore_index=True),
+    )

@@ -16,11 +16,13 @@ from claimwatch.history.versions import ScoreWriter
 from claimwatch.learning.predictor import DECIMALS
 from claimwatch.learning.registry import Model
 from claimwatch.learning.splits import member_draw
-from claimwatch.scorers.members.features import features
-from claimwatch.scorers.members.outcome import MemberOutcome
+from claimwatch.scorers.declaration import Scorer
+from claimwatch.scorers.members.features import declared, features
 from claimwatch.scorers.members.records import read_enrolment, read_records
 from claimwatch.scorers.members.status import member_status
 
+PROBABILITY = {"count": "admission_probability", "amount": "high_cost_probability"}
+"""Where the chance is stored that comes with each kind of score."""
 MEMBERS_AT_ONCE = 150_000
 MEMBERS_MONITORED = 10_000
 TOO_LITTLE_HISTORY = "too little history: enrolled for under three months of the last year"
@@ -36,7 +38,7 @@ class Worklist:
     month_ago: Cutoffs
 
 
-def put_member_scores(snapshot: Snapshot, model: Model, writer: ScoreWriter, table: ScoreTable) -> None:
+def put_member_scores(snapshot: Snapshot, scorer: Scorer, model: Model, writer: ScoreWriter, table: ScoreTable) -> None:
     """The fitted model must have `explained` and `predict`, as a Predictor has."""
     assert snapshot.data_date
     not_before = min(model.dated_on, snapshot.data_date)
@@ -49,15 +51,16 @@ def put_member_scores(snapshot: Snapshot, model: Model, writer: ScoreWriter, tab
             rows = wanted.iloc[start : start + MEMBERS_AT_ONCE]
             now, month_ago = _features(snapshot, not_before, rows.index.to_numpy())
             scores = model.fitted.explained(now, rows["member_id"])
+            scores = scores.rename(columns={"probability": PROBABILITY.get(str(scorer.outcome))})
             change = (scores["score"] - model.fitted.predict(month_ago).round(DECIMALS)).round(DECIMALS)
             yield rows[[*columns, "scored_through"]].join(scores).assign(score_change=change.where(rows["had_history"]))
 
     writer.put_changed(table, model.model_id, _worklist(snapshot, not_before).inputs, compute)
 
 
-def recent_features(snapshot: Snapshot, target: MemberOutcome) -> pd.DataFrame:
+def recent_features(snapshot: Snapshot, scorer: Scorer) -> pd.DataFrame:
     """The features at the data date of some of the members who have a score."""
-    return _recent_features(snapshot).drop(columns=target.unused)
+    return declared(_recent_features(snapshot), scorer)
 
 
 @shared

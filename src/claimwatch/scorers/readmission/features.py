@@ -10,7 +10,7 @@ from claimwatch import codes
 from claimwatch.core.planned import planned_codes, with_planning
 from claimwatch.core.stays import WINDOW_DAYS, assign_stays, days_between, join, years_between
 from claimwatch.learning.reasons import CIRCUMSTANCE
-from claimwatch.scorers.readmission.coded import code_sets, pairs
+from claimwatch.scorers.code_sets import code_sets, pairs
 from claimwatch.scorers.readmission.known import KnownStays, as_known
 from claimwatch.scorers.readmission.notes import note_words
 

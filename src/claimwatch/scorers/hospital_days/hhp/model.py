@@ -1,4 +1,4 @@
-"""A fitted model of hospital days."""
+"""A fitted model of hospital days on HHP."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,8 @@ import pandas as pd
 from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import Calibration, calibrate
 from claimwatch.learning.predictor import DECIMALS, Predictor
-from claimwatch.scorers.members.labels import MOST_DAYS
 
+MOST_DAYS = 15
 SMALLEST_LOG_DAYS = 0.01
 
 
@@ -19,15 +19,13 @@ class DaysModel(Stored, kind="days"):
 
     predictor: Predictor
     admission: Calibration
-    level: float = 1.0
-    """Scales the predictions, to undo a drift in the features since the training rows."""
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
-        return in_days(self.level * self.predictor.predict(features).round(DECIMALS))
+        return in_days(self.predictor.predict(features).round(DECIMALS))
 
     def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
         rows = self.predictor.explained(features, member)
-        log_days = self.level * rows["score"].to_numpy()
+        log_days = rows["score"].to_numpy()
         return rows.assign(
             score=in_days(log_days), admission_probability=chance(self.admission, log_days).round(DECIMALS)
         )
