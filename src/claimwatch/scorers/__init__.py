@@ -5,7 +5,7 @@ from importlib import import_module
 from claimwatch.errors import UsageError
 from claimwatch.scorers.declaration import Scorer
 
-NAMES = ("claim_anomaly", "readmission", "hospital_days", "heart_attack")
+NAMES = ("claim_anomaly", "readmission", "hospital_days", "heart_attack", "cost")
 RECENT_DAYS = 30
 """Drift is measured on the claims served in so many days up to the data date."""
 

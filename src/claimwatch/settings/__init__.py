@@ -18,6 +18,7 @@ from pydantic_settings import (
 
 from claimwatch.errors import UsageError
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
+from claimwatch.settings.cost import Cost
 from claimwatch.settings.heart_attack import HeartAttack
 from claimwatch.settings.hospital_days import HospitalDays
 from claimwatch.settings.ingest import Ingest
@@ -60,6 +61,7 @@ class Settings(BaseSettings):
     readmission: Readmission = Readmission()
     hospital_days: HospitalDays = HospitalDays()
     heart_attack: HeartAttack = HeartAttack()
+    cost: Cost = Cost()
 
     @field_validator("home")
     @classmethod

@@ -1,0 +1,19 @@
+"""What counts as a member's cost. The steps are those of any member scorer."""
+
+import pandas as pd
+
+from claimwatch.core.snapshot import Snapshot
+from claimwatch.learning.candidates import LOG_MEANS, simple_log_mean
+from claimwatch.scorers.cost import SCORER
+from claimwatch.scorers.members.features import YEARLY_COST
+from claimwatch.scorers.members.steps import MemberSteps
+
+
+def dollars_paid(snapshot: Snapshot, start: pd.Timestamp, until: pd.Timestamp) -> pd.Series:
+    """By member id, for those with any: what was paid for the window's claims and prescriptions."""
+    return snapshot.read("cost/paid.sql", start=start.date(), until=until.date()).set_index("member_id")["dollars"]
+
+
+STEPS = MemberSteps(SCORER, dollars_paid, {SCORER.baseline: simple_log_mean(YEARLY_COST), **LOG_MEANS})
+examples, fit, score = STEPS.examples, STEPS.fit, STEPS.score
+recent_features, outcomes = STEPS.recent_features, STEPS.outcomes
