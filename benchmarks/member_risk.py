@@ -1,11 +1,10 @@
-"""Both member scorers on DE-SynPUF, trained and published as of 2010-01-01 and judged against the rest of 2010.
+"""The member scorers from files to views: published as of a New Year's Day, and judged against that year.
 
-CLAIMWATCH_TEST_DATA=... python -m benchmarks.member_risk [folder of DE-SynPUF files]
+CLAIMWATCH_TEST_DATA=... python -m benchmarks.member_risk [meps | cms_synpuf] [--year YEAR]
 """
 
+import argparse
 import os
-import sys
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -13,87 +12,78 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.warehoused import throwaway_postgres
-from claimwatch import pipeline
+from claimwatch import pipeline, scorers
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.core.timeline import Cutoffs
 from claimwatch.learning import metrics
-from claimwatch.learning.fitting import fit_all
-from claimwatch.learning.splits import member_group
-from claimwatch.scorers.hospital_days import steps as hospital_days
-from claimwatch.scorers.hospital_days.candidates import BASELINES, CANDIDATES
-from claimwatch.scorers.members import labels
-from claimwatch.scorers.members.features import features
-from claimwatch.scorers.members.records import read_enrolment, read_records
+from claimwatch.learning.totals import high_above
+from claimwatch.monitoring.subgroups import AGE_BANDS
+from claimwatch.scorers.cost.steps import dollars_paid
+from claimwatch.scorers.heart_attack.steps import heart_attacks
+from claimwatch.scorers.hospital_days.label import hospital_days
 from claimwatch.settings import Settings
 
-SOURCE, AS_OF, END = "cms_synpuf", date(2010, 1, 1), date(2011, 12, 31)
-YEAR = pd.Timestamp("2010-01-02"), pd.Timestamp("2011-01-01")
-FOLDS = 5
+DATA = {"meps": ("claims", 2014), "cms_synpuf": ("cms_synpuf", 2010)}
 
 
 def published(snapshot: Snapshot, scorer: str) -> pd.DataFrame:
-    sql = "select * from reporting.member_risk where scorer = :scorer and score is not null"
+    sql = """
+        select risk.*, extract(year from age(risk.as_of, member.birth_date)) as age
+        from reporting.member_risk as risk inner join core.members(:source, :as_of) as member using (member_id)
+        where scorer = :scorer and score is not null
+    """
     return snapshot.read(sql, scorer=scorer).set_index("member_id")
 
 
-def days_in_2010(snapshot: Snapshot, examples: hospital_days.DatedExamples) -> pd.DataFrame:
-    """The published scores beside the baselines and the reference recipe, fitted to the same rows."""
-    risk, enrolment = published(snapshot, "hospital_days"), read_enrolment(snapshot)
-    actual = np.log1p(labels.hospital_days(snapshot.at(END), *YEAR).reindex(risk.index, fill_value=0).to_numpy())
-    records = read_records(snapshot, enrolment.only(enrolment.ids.get_indexer(risk.index)), date(2009, 1, 1))
-    now = features(records, Cutoffs.alike(len(risk), YEAR[0]))
-    peers = {name: make(0) for name, make in (BASELINES | {"reference recipe": CANDIDATES["reference"]}).items()}
-    fitted = fit_all(peers, examples, np.ones(len(examples.features), bool))
-    level = snapshot.read("select cast(card ->> 'level' as float) from models.model where scorer = 'hospital_days'")
-    predicted = {"published": np.log1p(risk["score"].to_numpy())}
-    predicted["published, without levelling"] = predicted["published"] / level.iat[0, 0]
-    predicted |= {name: model.predict(now).clip(min=0) for name, model in fitted.items()}
-    print(f"Any day in hospital: {risk['admission_probability'].mean():.1%} predicted, {(actual > 0).mean():.1%} seen")
-    table = pd.DataFrame({name: metrics.regression(actual, each) for name, each in predicted.items()}).T
-    return table.drop(columns="mae").assign(over_reference=table["rmse"] / table.at["reference recipe", "rmse"] - 1)
+def levels(predicted: pd.Series, actual: pd.Series, age: pd.Series) -> dict[str, float]:
+    """Predicted over actual: for everyone, for the predicted top tenth, and by age."""
+    bands = pd.cut(age, [*AGE_BANDS.values(), np.inf], right=False, labels=list(AGE_BANDS))
+    groups = {"all": age == age, "top tenth": predicted >= predicted.quantile(0.9)}
+    groups |= {band: bands == band for band in AGE_BANDS}
+    return {name: predicted[rows].sum() / actual[rows].sum() for name, rows in groups.items() if actual[rows].any()}
 
 
-def days_held_out(examples: hospital_days.DatedExamples, settings: Settings) -> pd.DataFrame:
-    """Each fifth of the members, predicted for 2009 by the whole training procedure run on the others."""
-    fold, newest = (
-        member_group(examples.member, FOLDS, "benchmark"),
-        examples.predicted_on == examples.predicted_on.max(),
+def judge(snapshot: Snapshot, year: int) -> None:
+    start, end = pd.Timestamp(year, 1, 1), pd.Timestamp(year + 1, 1, 1)
+    risk, cost, heart = (published(snapshot, name) for name in ("hospital_days", "cost", "heart_attack"))
+    days = hospital_days(snapshot, start, end).reindex(risk.index, fill_value=0)
+    dollars = dollars_paid(snapshot, start, end).reindex(cost.index, fill_value=0)
+    is_high = dollars > high_above(dollars.to_numpy())
+    attack = heart_attacks(snapshot, start, start + pd.DateOffset(months=3)).reindex(heart.index, fill_value=0)
+    rows = {
+        "any admission": (risk["admission_probability"], days > 0, risk["age"]),
+        "days": (risk["score"], days, risk["age"]),
+        "dollars": (cost["score"], dollars, cost["age"]),
+        "top 5% of cost": (cost["high_cost_probability"], is_high, cost["age"]),
+        "heart attack": (heart["score"], attack, heart["age"]),
+    }
+    print(f"{len(risk):,} members; {(days > 0).sum():,} admitted; {attack.sum()} heart attacks in three months")
+    print(
+        "Predicted over actual", pd.DataFrame({name: levels(*each) for name, each in rows.items()}).round(2), sep="\n"
     )
-    predicted = pd.DataFrame(np.nan, examples.features.index, ["model", "constant"])
-    for own in (fold == number for number in range(FOLDS)):
-        # Levelling carries a model on to the next year, so it has no part within the training year.
-        others = replace(examples.take(~own), year_on=pd.DataFrame())
-        predicted.loc[own, "model"] = np.log1p(
-            hospital_days.fit(others, settings).fitted.predict(examples.features[own])
-        )
-        predicted.loc[own, "constant"] = examples.outcome[~own & newest].mean()
-    errors = predicted[newest].apply(lambda each: metrics.rmse(examples.outcome[newest], each.to_numpy()))
-    return pd.DataFrame({"rmse": errors, "below_constant": 1 - errors / errors["constant"]})
+    ranked = {name: metrics.auroc_interval(actual > 0, score) for name, (score, actual, _) in rows.items()}
+    print(pd.DataFrame(ranked).drop(columns="dollars").round(3))
+    # The baseline gets the best straight line through this very year's dollars, which flatters it.
+    before = dollars_paid(snapshot, pd.Timestamp(year - 1, 1, 1), start).reindex(cost.index, fill_value=0)
+    capped = [each.clip(upper=metrics.AMOUNT_CAP) for each in (before, dollars)]
+    forecasts = {"cost": cost["score"].to_numpy(), "last year's": np.polyval(np.polyfit(*capped, 1), capped[0])}
+    table = {name: metrics.amounts(dollars.to_numpy(), each, is_high.to_numpy()) for name, each in forecasts.items()}
+    print(pd.DataFrame(table).round(3))
 
 
-def heart_attacks_in_2010(snapshot: Snapshot) -> pd.DataFrame:
-    risk, rows = published(snapshot, "heart_attack"), {}
-    for name, until in {"the year": YEAR[1], "three months": pd.Timestamp("2010-04-02")}.items():
-        event = risk.index.isin(labels.heart_attacks(snapshot.at(END), YEAR[0], until).index)
-        rows[name] = metrics.auroc_interval(event, risk["score"].to_numpy()) | {"events": event.sum()}
-        rows[name]["share_in_top_fifth"] = risk["tier"][event].isin(["high", "medium"]).mean()
-    print(f"Heart attacks predicted in three months: {risk['score'].sum():.0f}")
-    return pd.DataFrame(rows).T
-
-
-def main(files: Path, folder: Path, url: str) -> None:
-    (folder / SOURCE).symlink_to(files.absolute())
-    settings = Settings(inbox=str(folder), home=folder)
-    with pipeline.warehouse(url, settings) as db:
-        print(*pipeline.run(db, settings, SOURCE, AS_OF).notes.items(), sep="\n")
-        with pipeline.loaded(db, settings, SOURCE, AS_OF) as snapshot:
-            examples = hospital_days.examples(snapshot)
-            print("Hospital days in 2010", days_in_2010(snapshot, examples).round(4).to_string(), sep="\n")
-            print("Hospital days of held-out members", days_held_out(examples, settings).round(4).to_string(), sep="\n")
-            print("Heart attack in 2010", heart_attacks_in_2010(snapshot).round(3).to_string(), sep="\n")
+def main(name: str, year: int | None) -> None:
+    source, year = DATA[name][0], year or DATA[name][1]
+    scorers.NAMES = tuple(each.name for each in scorers.every_scorer() if each.entity == "member")
+    with throwaway_postgres() as server:
+        (server.home / source).symlink_to(Path(os.environ["CLAIMWATCH_TEST_DATA"]).absolute() / name)
+        settings = Settings(inbox=str(server.home), home=server.home)
+        with pipeline.warehouse(server.url("benchmark"), settings) as db:
+            print(*pipeline.run(db, settings, source, date(year, 1, 1)).notes.items(), sep="\n")
+            with pipeline.loaded(db, settings, source, date(year + 1, 12, 31)) as snapshot:
+                judge(snapshot, year)
 
 
 if __name__ == "__main__":
-    chosen = Path(sys.argv[1]) if sys.argv[1:] else Path(os.environ["CLAIMWATCH_TEST_DATA"]) / SOURCE
-    with throwaway_postgres() as server:
-        main(chosen, server.home, server.url("benchmark"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", choices=DATA, default="meps")
+    parser.add_argument("--year", type=int)
+    main(*vars(parser.parse_args()).values())

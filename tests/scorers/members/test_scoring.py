@@ -1,4 +1,4 @@
-"""Both scorers from deliveries to the views: who is listed, what a night rescores, and the rules of time."""
+"""The member scorers from deliveries to the views: who is listed, what a night rescores, and the rules of time."""
 
 from datetime import date
 
@@ -13,6 +13,7 @@ from tests.plan import admission, deliver, line, span
 from tests.scorers.members.made_up import MEMBERS, is_ill, plan
 
 FIRST, QUIET, NIGHT = "2024-01-01", "2024-01-05", "2024-01-10"
+STAYS_A_YEAR = (0.25 * 5 + 0.75 * 0.5) / 3
 HISTORY = "select * from reporting.member_risk_history where as_of = :day order by scorer, member_id"
 
 
@@ -46,7 +47,7 @@ def risk(site, day, scorer="hospital_days"):
     return site.frame(HISTORY, day=day).query("scorer == @scorer").set_index("member_id")
 
 
-@pytest.mark.parametrize("scorer", ["hospital_days", "heart_attack"])
+@pytest.mark.parametrize("scorer", ["hospital_days", "heart_attack", "cost"])
 def test_every_living_enrolled_member_is_listed(site, scorer):
     rows = risk(site, NIGHT, scorer)
     assert len(rows) == MEMBERS + 4
@@ -62,7 +63,7 @@ def test_too_little_history_is_shown_as_that(site):
     assert row[["score", "rank", "score_change", "admission_probability"]].isna().all()
 
 
-@pytest.mark.parametrize("scorer", ["hospital_days", "heart_attack"])
+@pytest.mark.parametrize("scorer", ["hospital_days", "heart_attack", "cost"])
 def test_three_years_in_the_first_delivery_train_a_model_that_finds_the_ill(site, scorer):
     top = risk(site, FIRST, scorer).nsmallest(50, "rank")
     assert "best candidate" in site.notes[scorer]
@@ -70,12 +71,19 @@ def test_three_years_in_the_first_delivery_train_a_model_that_finds_the_ill(site
     assert top["reasons"].str.contains(r"\(raises risk\)").all()
 
 
-def test_the_chance_of_admission_follows_the_days_and_is_near_the_true_rate(site):
-    rows = risk(site, FIRST).filter(regex=r"^P", axis=0).sort_values("score")
-    assert rows["admission_probability"].is_monotonic_increasing
+def test_the_days_and_the_chance_of_admission_are_near_the_truth(site):
+    rows = risk(site, FIRST).filter(regex=r"^P", axis=0)
+    assert rows["score"].mean() == pytest.approx(STAYS_A_YEAR * 2.5, rel=0.15)
     well, ill = rows["admission_probability"].groupby(is_ill).mean()
     assert well < 0.25 and ill > 0.6
     assert rows["admission_probability"].mean() == pytest.approx(0.75 * 0.15 + 0.25 * 0.81, abs=0.05)
+
+
+def test_the_dollars_add_up(site):
+    rows = risk(site, FIRST, "cost").filter(regex=r"^P", axis=0).sort_values("score")
+    assert rows["score"].mean() == pytest.approx(STAYS_A_YEAR * 10_000 + 4 * 100, rel=0.15)
+    assert rows["high_cost_probability"].is_monotonic_increasing
+    assert rows["high_cost_probability"].mean() == pytest.approx(0.04, abs=0.02)
 
 
 def test_members_who_differ_only_later_score_alike(site):
