@@ -2,14 +2,14 @@
 -- out of how many that could, and how many would be put down to chance.
 with priced as (
     select
-        delivered_on, data_source, claim_type, has_claim_amounts,
+        delivered_on, sender, claim_type, has_claim_amounts,
         count(*) as claims,
-        count(*) filter (where repeats_amount) as repeating,
-        sum(lines - 1) filter (where repeats_amount) as repeats,
+        count(nullif(repeats, 0)) as repeating,
+        sum(repeats) as repeats,
         count(*) filter (where amounts_differ) as differing
     from sent
     where is_new and is_plain and has_unlike_lines and not is_fill and not is_line_priced
-    group by delivered_on, data_source, claim_type, has_claim_amounts
+    group by delivered_on, sender, claim_type, has_claim_amounts
 ),
 
 sent_again as (
@@ -34,12 +34,25 @@ changed as (
     group by delivered_on, row_kind
 )
 
--- Facilities are often paid by the claim, and clinicians seldom, so a few of theirs prove nothing.
+-- Facilities are often paid by the claim, and clinicians seldom, so a few of theirs prove nothing; nor do a few of a
+-- payer whose earlier claims have lines of different amounts.
 select
     delivered_on, 'repeated totals' as kind, core.claim_form(claim_type) as form, repeating as observed,
     claims as rows_checked,
-    case when repeats >= case when claim_type = 'professional' then 10 else 2 end then claims * 0.3 else claims end
-        as allowed
+    case
+        when repeating <= claims * 0.3 or repeats < case when claim_type = 'professional' then 10 else 2 end then claims
+        when repeating >= 5 then claims * 0.3
+        when exists (
+            select 1 from core.claim as claim
+            inner join core.claim_line as line using (source, claim_key, known_on) -- noqa: ST07
+            where
+                (source, claim.claim_type) = (:source, priced.claim_type) and known_on < priced.delivered_on
+                and lower(claim.data_source) is not distinct from priced.sender
+            group by claim_key, known_on
+            having min(nullif(line.paid_amount, 0)) < max(line.paid_amount)
+        ) then claims
+        else claims * 0.3
+    end as allowed
 from priced
 where not has_claim_amounts
 union all

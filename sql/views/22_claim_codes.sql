@@ -75,13 +75,17 @@ language sql immutable parallel safe as $$
     end
 $$;
 
--- From the bill type; a hospital's own units from their room and board codes; equipment from its HCPCS codes.
+-- From the bill type, or else the revenue codes; a hospital's own units from their room and board codes; equipment
+-- from its HCPCS codes.
 create or replace function core.care_setting(
     claim_type text, bill_type text, revenue_centers text, services text, is_emergency boolean
 ) returns text
 language sql immutable parallel safe as $$
     select case
         when claim_type = 'pharmacy' then claim_type
+        when bill_type is null and revenue_centers ~ '\m0022\M' then 'nursing facility'
+        when bill_type is null and revenue_centers ~ '\m0023\M' then 'home health'
+        when bill_type is null and revenue_centers ~ '\m065\d\M' then 'hospice'
         when claim_type = 'inpatient' then case
             when revenue_centers ~ '\m0(1[1-5][0-3579]|2[01][0-35-9])\M' then 'acute inpatient'
             when revenue_centers ~ '\m(0024|01[1-5]8)\M' then 'inpatient rehabilitation'

@@ -9,13 +9,13 @@ language sql immutable parallel safe as $$
     select cast(date_trunc('month', cast(day as timestamp)) + interval '1 month' as date) - 1
 $$;
 
--- Enrolment after a roster, which speaks from its first day on.
-create or replace function core.after_roster(enrolment datemultirange, first_day date, spans datemultirange)
+-- Enrolment after a roster that speaks for some days.
+create or replace function core.after_roster(enrolment datemultirange, days datemultirange, spans datemultirange)
 returns datemultirange language sql immutable parallel safe as $$
-    select enrolment * datemultirange(daterange(null, nullif(first_day, 'infinity'))) + spans
+    select enrolment - days + spans
 $$;
 
-create or replace aggregate core.after_rosters (date, datemultirange)(
+create or replace aggregate core.after_rosters (datemultirange, datemultirange)(
     sfunc = core.after_roster, stype = datemultirange, initcond = '{}'
 );
 

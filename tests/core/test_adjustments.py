@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from claimwatch.pipeline import Step
-from tests.plan import admission, deliver, line
+from tests.plan import admission, as_csv, deliver, line, span
 
 IDS = ("claim_id", "original_claim_id", "person_id")
 FEB, MAR, APR = "2024-02-01", "2024-03-01", "2024-04-01"
@@ -143,6 +143,12 @@ STORIES = {
     "the amount on one line": (two_lines("A", second=None), [], [], [{"A": 100}] * 3),
     "a line added alone": (two_lines("A"), [line("A", paid=300, number=3)], [], [{"A": 120}, {"A": 420}, {"A": 420}]),
     "a line changed alone": (two_lines("A"), [line("A", paid=25, number=2)], [], [{"A": 120}, {"A": 125}, {"A": 125}]),
+    "a line changed twice in one delivery": (
+        two_lines("A"),
+        [line("A", paid=paid, number=2, paid_date=day) for paid, day in [(25, "2024-02-10"), (30, "2024-02-20")]],
+        [],
+        [{"A": 120}, {"A": 130}, {"A": 130}],
+    ),
     "a line alone as a replacement": (
         two_lines("A"),
         [replacement("A", number=2)],
@@ -278,6 +284,51 @@ STORIES = {
         [line("A", paid=42, bill_type_code="135"), line("A", paid=8, number=2, bill_type_code="135")],
         [{"A": 100}, {"A": 142}, {"A": 150}],
     ),
+    "a total taken back in one row, beside new payments": (
+        two_lines("A"),
+        [line("A", paid=-120), *two_lines("A", 80, 40)],
+        [line("A", paid=-120), line("A", paid=70)],
+        [{"A": 120}, {"A": 120}, {"A": 70}],
+    ),
+    "what a refund left of a line taken back, beside a new payment": (
+        two_lines("A"),
+        [line("A", paid=-30)],
+        [line("A", paid=-70), line("A", paid=80)],
+        [{"A": 120}, {"A": 90}, {"A": 100}],
+    ),
+    "new payments before their reversals, one of them unchanged": (
+        two_lines("A"),
+        [*two_lines("A", 80), *two_lines("A", -100, -20)],
+        [],
+        [{"A": 120}, {"A": 100}, {"A": 100}],
+    ),
+    "a reversal that is marked as denied": (
+        [line("A")],
+        [line("R", paid=-100, claim_status="denied")],
+        [line("S", paid=-55, claim_status="denied")],
+        [{"A": 100}, {}, {"S": 0}],
+    ),
+    "replacements that name the first and reverse the last": (
+        [line("A")],
+        [replacement("B", "A", paid=-100), replacement("B", "A", paid=80, number=2)],
+        [replacement("C", "A", paid=-80), replacement("C", "A", paid=70, number=2)],
+        [{"A": 100}, {"B": 80}, {"C": 70}],
+    ),
+    "two replacements in one file": (
+        two_lines("A"),
+        [
+            *two_lines("A", 90, 45, claim_frequency_code=7, paid_date="2024-02-10"),
+            replacement("A", paid=40, number=2, paid_date="2024-02-20"),
+        ],
+        [],
+        [{"A": 120}, {"A": 40}, {"A": 40}],
+    ),
+    "a payer in capitals": (
+        [line("A", data_source="Acme")],
+        [line("A", paid=80, data_source="ACME")],
+        [],
+        [{"A": 100}, *[{"A": 80}] * 2],
+    ),
     "a denied line": ([line("A"), line("A", paid=20, number=2, claim_status="denied")], [], [], [{"A": 100}] * 3),
     "a payer named only later": (
         [line("A")],
@@ -306,6 +357,51 @@ def stories(new_site):
 def test_live_claims_on_each_date(stories, number, story):
     found = [live(stories, day, f"{number}:%") for day in (FEB, MAR, APR)]
     assert [{key.partition(":")[2]: paid for key, paid in day.items()} for day in found] == STORIES[story][-1]
+
+
+def bill(claim_id, *amounts):
+    return [admission(claim_id, paid=paid, number=number) for number, paid in enumerate(amounts, 1)]
+
+
+def test_a_claims_total_is_refunded_or_reversed_on_any_of_its_lines(site):
+    site.overrides["ingest"] = {"mappings": [{"table": "medical_claim", "claim_amounts": ["institutional"]}]}
+    deliver(site, FEB, [row for name in "ABCD" for row in bill(name, 900, 900, 900)])
+    deliver(site, MAR, [*bill("A", -100), *bill("B", -900), *bill("C", -100, -100, -100), *bill("D", 800, 0, 800)])
+    site.run("claims", MAR, Step.AGGREGATE)
+    assert live(site, MAR) == dict.fromkeys("ACD", 800)
+
+
+def test_among_transactions_a_void_with_an_amount_takes_back_only_that(site):
+    site.overrides["ingest"] = {"mappings": [{"table": "medical_claim", "rows": "transactions"}]}
+    deliver(site, FEB, [line("A"), line("B"), line("C")])
+    deliver(site, MAR, [void("A", paid=-100), line("A", paid=80), void("B", paid=-100), void("C")])
+    site.run("claims", MAR, Step.AGGREGATE)
+    assert live(site, MAR) == {"A": 80}
+
+
+def test_refills_under_one_number_are_kept_and_a_void_finds_its_own(site):
+    def fill(day, **columns):
+        return {"claim_id": "RX", "claim_line_number": 1, "person_id": "P1", "dispensing_date": day} | columns
+
+    deliver(site, FEB, [line("A")])
+    fills = [fill(f"2024-01-0{day}", paid_amount=100) for day in (1, 2, 3)]
+    site.put(f"claims/{FEB}/pharmacy_claim.csv", as_csv(fills))
+    later = [fill("2024-01-01", paid_amount=90), fill("2024-01-02", claim_frequency_code=8)]
+    site.put(f"claims/{MAR}/pharmacy_claim.csv", as_csv(later))
+    site.run("claims", MAR, Step.AGGREGATE)
+    sql = "select filled_on::text, cost from core.drug_fill where replaced_on is null order by 1"
+    assert site.rows(sql) == [("2024-01-01", 90), ("2024-01-03", 100)]
+
+
+def test_one_payers_full_resend_leaves_the_others_claims_and_members(site):
+    claims = [line(f"{payer}{n}", data_source=payer) for payer in "ab" for n in (1, 2)]
+    spans = [span(f"{payer}{n}", data_source=payer) for payer in "ab" for n in (1, 2)]
+    deliver(site, FEB, claims, [span(), *spans])
+    deliver(site, MAR, claims[:1], spans[:1], full=True)
+    site.run("claims", MAR, Step.AGGREGATE)
+    assert live(site, MAR).keys() == {"a1", "b1", "b2"}
+    sql = "select member_id from core.member where replaced_on is null and upper_inf(enrolment) order by 1"
+    assert site.rows(sql) == [("a1",), ("b1",), ("b2",)]
 
 
 def test_files_of_one_delivery(site):

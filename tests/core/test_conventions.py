@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from claimwatch.core.stays import stays
@@ -210,14 +210,14 @@ def site(new_site):
     return new_site()
 
 
-@settings(max_examples=1)
+@settings(max_examples=1, phases=[Phase.generate])
 @given(random=st.randoms(use_true_random=True))
 def test_every_payer_gives_the_true_dollars_member_months_and_stays(site, random):
     check(site, random)
 
 
 @pytest.mark.slow
-@settings(max_examples=25)
+@settings(max_examples=25, phases=[Phase.generate])
 @given(random=st.randoms(use_true_random=True))
 def test_many_histories(site, random):
     check(site, random)

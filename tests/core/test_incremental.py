@@ -19,18 +19,25 @@ TABLES = "ledger.file, ledger.rejected_row, raw.medical_claim, raw.eligibility, 
 
 def drawn_line(random, family):
     odd = random.random() < 0.4
-    stay = {"bill_type_code": "111", "discharge_disposition_code": random.choice(["01", "20", "50", "62"])}
+    stay = {"bill_type_code": "111", "discharge_disposition_code": random.choice(["01", "20", "30", "50", "62"])}
     return line(
         family + random.choice("ABC"),
         member=family + random.choice("PPPPQ"),
         start=random.choice(["2024-01-05", "2024-01-10", "2024-01-15"] * 9 + ["bad"]),
-        paid=random.choice([100, 80, -100, -20] if odd else [100]),
+        paid=random.choice([100, 80, -100, -20, -80, -200] if odd else [100]),
         number=random.choice([1, 1, 2]),
         paid_date=random.choice([None, "2024-01-20", "2024-03-01"]),
         claim_frequency_code=random.choice([1, 7, 8]) if odd else 1,
         original_claim_id=random.choice([None, *(family + name for name in "ABC")]) if odd else None,
+        data_source=random.choice([None, "x", "X", "y"]) if int(family) % 5 == 0 else None,
+        claim_status="denied" if odd and random.random() < 0.1 else None,
         **stay if int(family) % 4 == 0 else {},
     )
+
+
+def drawn_span(random, end):
+    year, plan = f"202{random.randrange(4)}", random.choice([None, "a", "b"])
+    return span(f"{random.randrange(9)}P", f"{year}-01-01", end and f"{year}-{end}", plan=plan)
 
 
 def steps(random):
@@ -40,10 +47,8 @@ def steps(random):
         for day in [newest, *random.sample(DAYS[: number + 1], random.randint(0, 1))]:
             kept = [row for row in lines if random.random() < 0.8]
             lines = kept + [drawn_line(random, str(random.randrange(40))) for _ in range(50)]
-            spans = [
-                span(f"{random.randrange(9)}P", f"202{random.randrange(4)}-01-01", plan=random.choice([None, "a", "b"]))
-                for _ in range(5)
-            ]
+            end = random.choice([None, "01-01", "12-31"])
+            spans = [drawn_span(random, end) for _ in range(5)]
             yield (
                 day,
                 lines,

@@ -1,5 +1,6 @@
 """From a plan's rosters, and what its claims tell, to members and member-months."""
 
+import pandas as pd
 import pytest
 
 from claimwatch.pipeline import Step
@@ -44,6 +45,47 @@ def stories(new_site):
 def test_a_roster_speaks_for_its_own_period_and_plan(stories, name):
     sql = "select enrolment::text from core.member where member_id = :name and replaced_on is null"
     assert stories.value(sql, name=name) == f"{{{STORIES[name][-1]}}}"
+
+
+def months(member, first, last, **columns):
+    return [span(member, day.date(), day.date(), **columns) for day in pd.date_range(first, last, freq="MS")]
+
+
+YEARS = [span("P1", "2022-01-01", "2022-12-31"), span("P1", "2023-01-01")]
+MONTHS = [row for name in ("P1", "P2", "P3") for row in months(name, "2023-01-01", "2023-12-01")]
+# The rows of February and of March, and the enrolment of P1 after both.
+ROSTERS = {
+    "an earlier year comes late": (YEARS, [span("P1", "2021-01-01", "2021-12-31")], "[2021-01-01,)"),
+    "an earlier year comes again": (YEARS, YEARS[:1], "[2022-01-01,)"),
+    "an end in an earlier year": (YEARS, [span("P1", "2022-01-01", "2022-06-30")], "[2022-01-01,2022-07-01)"),
+    "an old month comes again": (MONTHS, MONTHS[2::12], "[2023-01-01,2024-01-01)"),
+    "an old month beside the new one": (
+        MONTHS,
+        [MONTHS[2], *(row for name in ("P1", "P2", "P3") for row in months(name, "2024-01-01", "2024-01-01"))],
+        "[2023-01-01,2024-02-01)",
+    ),
+    "a year again without its last months": (MONTHS, MONTHS[:6] + MONTHS[12:], "[2023-01-01,2023-07-01)"),
+    "months with a start only": (
+        [row | {"enrollment_end_date": None} for row in MONTHS],
+        [],
+        "[2023-01-01,2024-01-01)",
+    ),
+    "an end with fewer cells": (
+        [span(data_source="a", payer="Acme", plan="Gold")],
+        [span(end="2023-06-30", plan="GOLD")],
+        "[2020-01-01,2023-07-01)",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ROSTERS)
+def test_a_roster_changes_only_the_months_that_it_speaks_for(site, name):
+    first, second, enrolment = ROSTERS[name]
+    deliver(site, FEB, [line("A")], first)
+    deliver(site, MAR, spans=second)
+    site.run("claims", MAR, Step.AGGREGATE)
+    sql = "select enrolment::text from core.member where member_id = 'P1' and replaced_on is null"
+    assert site.value(sql) == f"{{{enrolment}}}"
 
 
 @pytest.fixture(scope="module")
@@ -122,6 +164,17 @@ def test_a_death_is_taken_back_with_the_claim_or_flag_that_told_of_it(site):
     sql = "select death_date::text from core.members('claims', :day) order by member_id"
     assert site.rows(sql, day=FEB) == [("2024-01-10",), (FEB,)]
     assert site.rows(sql, day=MAR) == [(None,), (None,)]
+
+
+def test_a_death_keeps_its_date(site):
+    hospice = {"bill_type_code": "814", "discharge_disposition_code": "41", "discharge_date": "2024-01-20"}
+    denied = admission("B", "P3", discharge_disposition_code="20", claim_status="denied")
+    spans = [span(), span("P2", death_flag="Y"), span("P3")]
+    deliver(site, FEB, [line("A", end="2024-01-31", **hospice), denied], spans)
+    deliver(site, MAR, spans=spans)
+    site.run("claims", MAR, Step.AGGREGATE)
+    sql = "select death_date::text from core.members('claims', :day) order by member_id"
+    assert site.rows(sql, day=MAR) == [("2024-01-20",), (FEB,), (None,)]
 
 
 def test_a_full_roster_ends_those_whom_it_lacks_but_not_those_whom_it_rejects(site):

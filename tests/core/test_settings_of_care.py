@@ -12,6 +12,8 @@ SETTINGS = [
     ("inpatient psychiatric", {"bill_type_code": "0111", "revenue_center_code": "0124"}),
     ("nursing facility", {"bill_type_code": "211"}),
     ("nursing facility", {"bill_type_code": "181"}),
+    ("nursing facility", {"revenue_center_code": "0022", "admission_date": "2024-01-10", "drg_code": "194"}),
+    ("home health", {"revenue_center_code": "0023"}),
     ("hospice", {"bill_type_code": "813"}),
     ("home health", {"bill_type_code": "329"}),
     ("emergency", {"bill_type_code": "131", "revenue_center_code": "450"}),
@@ -34,6 +36,13 @@ NEXT_BILLS = {
     "another": (after("another", "62", "2024-01-11", facility_npi="9", admit_type_code=3), "inpatient rehabilitation"),
     "psychiatry": (after("psychiatry", "65"), "inpatient psychiatric"),
     "long term": (after("long term", "63"), "long-term care hospital"),
+    "in two bills": (
+        [
+            *after("in two bills", "63", discharge_disposition_code="30"),
+            admission("in two bills 3", "in two bills", "2024-01-26", "2024-01-30"),
+        ],
+        "long-term care hospital",
+    ),
     "denied": (after("denied", "01", "2024-01-20", paid=0), None),
     "no payment": (after("no payment", "01", "2024-01-20", paid=0, bill_type_code="110"), None),
     "late charge": (after("late charge", "01", "2024-01-06", paid=42, bill_type_code="115"), None),

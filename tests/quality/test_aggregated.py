@@ -53,10 +53,14 @@ LOSSES = {
     ),
     "amounts in cents": ({"lines": [row | {"paid_amount": row["paid_amount"] * 100} for row in CLAIMS]}, "dollars"),
     "claims without their zeros": ({"lines": without_zeros(CLAIMS)}, "claims in its range from 100 to 200"),
+    "corrections without their zeros": (
+        {"lines": [row | {"claim_frequency_code": 7, "paid_amount": 5} for row in without_zeros(CLAIMS)]},
+        "claims in its range from 100 to 200",
+    ),
     "members without their zeros": ({"spans": without_zeros(SPANS)}, "members in its range from 50 to 100"),
     "a short full roster": ({"spans": SPANS[:40], "full": True}, "members in its range from 50 to 40"),
     "a roster that ends everyone": (
-        {"spans": [row | {"enrollment_end_date": "2023-06-30"} for row in SPANS[:49]] + SPANS[49:]},
+        {"spans": [row | {"enrollment_end_date": "2023-06-30"} for row in SPANS]},
         "member-months",
     ),
 }
@@ -151,6 +155,7 @@ CONVENTIONS = {
         'claim_amounts = ["institutional"]',
         [(TOTALS, 900), ({"claim_amounts": []}, 2700)],
     ),
+    "a total on every line but one": (bill([900, 900, 900, None]), {}, "claim_amounts", [(TOTALS, 900)]),
     "lines with their own amounts": (bill([700, 200, 200]), TOTALS, "claim_amounts", [({}, 1100)]),
     "a top-up": (TOP_UP, {}, 'rows = "transactions"', [(SUMS, 120), ({"rows": "claims"}, 20)]),
     "whole replacements": (REPLACED, SUMS, 'rows = "claims"', [({}, 270)]),
@@ -178,3 +183,23 @@ def test_files_that_contradict_a_convention_block_until_the_setting_fits(site, n
             site.rows("select sum(paid_amount) from core.claim union all select sum(paid_amount) from core.claim_line")
             == [(dollars,)] * 2
         )
+
+
+def test_one_claim_with_equal_lines_does_not_block_a_payer_that_prices_lines(site):
+    deliver(site, FEB, [row | {"claim_id": "B"} for row in bill([700, 200])])
+    deliver(site, MAR, bill([12] * 3))
+    aggregate(site)
+    assert site.value("select sum(paid_amount) from core.claim") == 936
+
+
+def test_monthly_rosters_of_two_payers_and_a_turnover_with_growth_pass_but_a_short_one_blocks(site):
+    def month(day, payer, numbers):
+        return [span(f"{payer}{n}", day, day, data_source=payer) for n in numbers]
+
+    deliver(site, FEB, [line("A", "a1")], month("2024-01-01", "a", range(50)) + month("2024-01-01", "b", range(50)))
+    deliver(site, MAR, spans=month(FEB, "a", range(10, 65)))
+    deliver(site, "2024-03-05", spans=month(FEB, "b", range(50)))
+    aggregate(site)
+    deliver(site, APR, spans=month(MAR, "b", range(30)))
+    with pytest.raises(Blocked, match="members in its range from 50 to 30"):
+        aggregate(site)

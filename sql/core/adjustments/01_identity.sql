@@ -3,26 +3,28 @@
 create temporary table later_payer on commit drop as
 with payer as (
     select
-        claim_id, member_id, data_source,
-        row_number() over (partition by claim_id, member_id order by min(known_on), min(precedence), data_source) as nth
+        claim_id, member_id, sender,
+        row_number() over (partition by claim_id, member_id order by min(known_on), min(precedence), sender) as nth
     from line_to_build
-    where data_source is not null and (select min(line.data_source) < max(line.data_source) from line_to_build as line)
-    group by claim_id, member_id, data_source
+    where sender is not null and (select min(line.sender) < max(line.sender) from line_to_build as line)
+    group by claim_id, member_id, sender
 )
 
-select claim_id, member_id, data_source from payer
+select claim_id, member_id, sender from payer
 where nth > 1;
 analyze later_payer;
 
--- A denied line pays nothing, nor does a claim with frequency code 0.
+-- Refills often share their prescription's number, so each day's fill is a claim of its own.
+-- A denied line pays nothing, nor does a claim with frequency code 0; but either can reverse a payment.
 create temporary view identified as
 select
     line.*,
-    core.claim_key(line.claim_id, line.member_id, later_payer.data_source, line.is_fill) as claim_key,
+    core.claim_key(
+        line.claim_id || coalesce(case when line.is_fill then ' ' || (line.from_date - date '2000-01-01') end, ''),
+        line.member_id, later_payer.sender, line.is_fill
+    ) as claim_key,
     core.provider(line.claim_type, line.facility_npi, line.billing_npi, line.rendering_npi) as provider_id,
-    case when line.is_denied or line.frequency = '0' then 0 else line.paid_amount end as amount
+    case when line.is_unpaid then least(line.paid_amount, 0) else line.paid_amount end as amount
 from line_to_build as line
 left join later_payer
-    on
-        (line.claim_id, line.member_id, line.data_source)
-        = (later_payer.claim_id, later_payer.member_id, later_payer.data_source);
+    on (line.claim_id, line.member_id, line.sender) = (later_payer.claim_id, later_payer.member_id, later_payer.sender);

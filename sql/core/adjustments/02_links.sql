@@ -4,7 +4,7 @@
 -- is shared by claims of more than two other dates of service. A claim keeps its first link, known when both are.
 create temporary table naming on commit drop as
 select distinct on (claim_key, named_id)
-    claim_key, claim_id, member_id, data_source, is_fill, provider_id, from_date, to_date, known_on, dated_on,
+    claim_key, claim_id, member_id, sender, is_fill, provider_id, from_date, to_date, known_on, dated_on,
     delivered_on, action, adds_up,
     coalesce(original_claim_id, claim_id) as named_id,
     action = 'void' or (action = 'replacement' and coalesce(amount, 0) >= 0) as is_ending
@@ -16,7 +16,7 @@ analyze naming;
 -- The rows of the claims that name or are named.
 create temporary table linked_row on commit drop as
 select
-    file_id, record, claim_key, claim_id, member_id, data_source, is_fill, provider_id, from_date, to_date, known_on,
+    file_id, record, claim_key, claim_id, member_id, sender, is_fill, provider_id, from_date, to_date, known_on,
     precedence, action, amount, original_claim_id
 from identified
 where claim_id in (select unnest(array[naming.named_id, naming.claim_id]) from naming);
@@ -73,8 +73,10 @@ chosen as (
     from fitting
     inner join naming on (fitting.claim_key, fitting.named_id) = (naming.claim_key, naming.named_id)
     inner join named on fitting.named_key = named.claim_key
-    where naming.is_fill = named.is_fill and coalesce(naming.data_source = named.data_source, true)
-    order by naming.claim_key, naming.named_id, linked_on, fitting.choice, fitting.named_key
+    where naming.is_fill = named.is_fill and coalesce(naming.sender = named.sender, true)
+    order by
+        naming.claim_key, naming.named_id, linked_on, fitting.choice, naming.from_date != named.from_date,
+        fitting.named_key
 ),
 
 counted as (

@@ -21,6 +21,7 @@ select
     line.paid_amount > line.amount as is_paid_though_denied,
     :other_columns,
     line.delivered_on, line.known_on, line.dated_on, line.precedence, line.is_new, line.is_full, line.is_fill,
-    line.adds_up, line.row_kind, line.has_claim_amounts, line.is_line_priced, line.action, line.row_digest
+    line.adds_up, line.row_kind, line.has_claim_amounts, line.is_line_priced, line.action, line.row_digest,
+    line.sender, line.is_unpaid
 from identified as line
 left join moved on (line.file_id, line.record) = (moved.file_id, moved.record);

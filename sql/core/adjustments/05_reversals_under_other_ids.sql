@@ -85,32 +85,48 @@ where
     and paired.named_id is null and coalesce(line.paid_amount, 0) <= 0
     and not exists (select 1 from moved where (moved.file_id, moved.record) = (line.file_id, line.record));
 
--- Under an id that also pays, only the lines that mirror the named claim's go to it.
+-- Under an id that also pays, only the lines that mirror a payment go to it: the named claim's, or else another's in
+-- the chain.
 insert into moved
 with paid as (
-    select claim_key, amount, min(known_on) as known_on from linked_row
+    select claim_key, claim_id, member_id, amount, min(known_on) as known_on from linked_row
     where amount > 0
-    group by claim_key, amount
+    group by claim_key, claim_id, member_id, amount
 ),
 
 paying as (
     select claim_key, min(known_on) as known_on from paid
     group by claim_key
+),
+
+paid_in_chain as (
+    select distinct on (chain.first_key, paid.amount)
+        chain.first_key, paid.amount, paid.claim_key, paid.claim_id, paid.member_id,
+        greatest(paid.known_on, chain.linked_on) as known_on
+    from paid
+    inner join chain on paid.claim_key = chain.claim_key
+    order by chain.first_key, paid.amount, known_on, paid.claim_key
 )
 
-select line.file_id, line.record, chain.named_key, chain.named_id, chain.named_member_id
+select
+    line.file_id, line.record, coalesce(other.claim_key, chain.named_key), coalesce(other.claim_id, chain.named_id),
+    coalesce(other.member_id, chain.named_member_id)
 from linked_row as line
 inner join chain on line.claim_key = chain.claim_key
 left join paying on line.claim_key = paying.claim_key and chain.known_on >= paying.known_on
 left join paid as own on (line.claim_key, -line.amount) = (own.claim_key, own.amount) and chain.known_on >= own.known_on
 left join paid as mirrored
     on (chain.named_key, -line.amount) = (mirrored.claim_key, mirrored.amount) and chain.known_on >= mirrored.known_on
+left join paid_in_chain as other
+    on
+        (chain.first_key, -line.amount) = (other.first_key, other.amount) and chain.known_on >= other.known_on
+        and mirrored.claim_key is null
 where
     not chain.is_part and chain.linked_on = chain.known_on and line.known_on >= chain.linked_on
     and line.action != 'void' and coalesce(line.amount, 0) <= 0
     and not exists (select 1 from moved where (moved.file_id, moved.record) = (line.file_id, line.record))
     and case
         when paying.claim_key is null then not chain.is_ending and not chain.follows_ending
-        else mirrored.claim_key is not null and own.claim_key is null
+        else coalesce(mirrored.claim_key, other.claim_key) is not null and own.claim_key is null
     end;
 analyze moved;

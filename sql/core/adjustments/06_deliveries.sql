@@ -1,5 +1,6 @@
 -- One row for each claim and delivery with news of it. A delivery that repeats a claim cell for cell has none. A full
--- resend voids each claim that it lacks within its range, unless a rejected line belongs to that claim or replaces it.
+-- resend voids each claim of its payer that it lacks within its range, unless a rejected line belongs to that claim or
+-- replaces it.
 create temporary table sent on commit drop as
 select
     claim_key,
@@ -10,7 +11,6 @@ select
     min(known_on) as known_on,
     min(from_date) as from_date,
     max(to_date) as to_date,
-    count(*) as lines,
     bit_xor(row_digest) as digest,
     -- Payments only, known on one day, with no line number twice. The bits spare a sort.
     count(*) = bit_count(cast(bit_or(cast(1 as bigint) << mod(line_number, 64)) as bit(64)))
@@ -20,7 +20,7 @@ select
     and coalesce(min(paid_amount), 0) >= 0 as is_plain,
     -- The rest is for the checks of conventions.
     bool_or(is_new) as is_new,
-    min(data_source) as data_source,
+    min(sender) as sender,
     min(claim_type) as claim_type,
     bool_or(has_claim_amounts) as has_claim_amounts,
     bool_or(is_line_priced) as is_line_priced,
@@ -30,7 +30,7 @@ select
         min(service) < max(service) or min(revenue_center) < max(revenue_center) or count(service) < count(*), false
     )
         as has_unlike_lines,
-    min(coalesce(paid_amount, 0)) = max(paid_amount) as repeats_amount,
+    case when min(nullif(paid_amount, 0)) = max(paid_amount) then count(nullif(paid_amount, 0)) - 1 end as repeats,
     min(nullif(paid_amount, 0)) < max(paid_amount) as amounts_differ
 from line
 group by claim_key, delivered_on;
@@ -47,7 +47,7 @@ select gap.claim_key, gap.delivered_on as after, min(resend.delivered_on) as kno
 from gap
 inner join core.resend as resend
     on
-        gap.is_fill = resend.is_fill
+        gap.is_fill = resend.is_fill and coalesce(gap.sender = resend.sender, true)
         and gap.known_on < resend.delivered_on and coalesce(gap.next_on > resend.delivered_on, true)
         and gap.from_date >= resend.first_start and gap.to_date between resend.first_end and resend.last_end
 where

@@ -14,7 +14,7 @@ with beside as (
 coded as (
     select
         file_id, record, claim_key, line_number, service, revenue_center, paid_amount, paid_date, delivered_on,
-        known_on, dated_on, precedence, is_full, adds_up, row_kind, is_new, is_moved,
+        known_on, dated_on, precedence, is_full, adds_up, has_claim_amounts, row_kind, is_new, is_moved,
         case
             when action = 'original' and not bool_or(has_two_versions) over batch
                 then coalesce(max(action) filter (where action in ('replacement', 'void')) over batch, action)
@@ -41,12 +41,12 @@ placed as (
 with_resends as (
     select
         file_id, record, claim_key, line_number, service, revenue_center, paid_amount, paid_date, delivered_on, day,
-        dated_on, precedence, is_full, adds_up, row_kind, is_new, action, is_correction, first_record
+        dated_on, precedence, is_full, adds_up, has_claim_amounts, row_kind, is_new, action, is_correction, first_record
     from placed
     union all
     select
         null, null, claim_key, null, null, null, null, null, known_on, known_on as day,
-        null, null, true, false, null, false, 'void', true, null
+        null, null, true, false, false, null, false, 'void', true, null
     from lacked
 )
 

@@ -1,3 +1,40 @@
+-- One row for each negative row that mirrors no payment, but takes back in one sum what its line or its claim stood
+-- at, beside a new payment of that line.
+create temporary table lump_sum on commit drop as
+with balance as (
+    select
+        claim_key, seq, line_number, grouping(line_number) = 1 as is_claims,
+        sum(sum(paid_amount)) over (partition by claim_key, grouping(line_number), line_number order by seq) as amount
+    from submitted
+    where
+        action != 'void' and claim_key in (select back.claim_key from submitted as back where back.paid_amount < 0)
+    group by grouping sets ((claim_key, seq), (claim_key, seq, line_number))
+),
+
+first_balance as (
+    select claim_key, line_number, is_claims, amount, min(seq) as seq from balance
+    group by claim_key, line_number, is_claims, amount
+),
+
+negative as (
+    select
+        *,
+        max(paid_amount) over (partition by claim_key, seq, line_number) > 0 as is_repaid,
+        bool_or(paid_amount > 0) over (partition by claim_key, abs(paid_amount) order by seq) as mirrors
+    from submitted
+    where claim_key in (select balance.claim_key from balance) and action != 'void' and not adds_up
+)
+
+select negative.file_id, negative.record, bool_or(earlier.is_claims) as reverses_claim
+from negative
+inner join first_balance as earlier
+    on
+        (negative.claim_key, -negative.paid_amount) = (earlier.claim_key, earlier.amount)
+        and negative.seq > earlier.seq and (earlier.is_claims or negative.line_number = earlier.line_number)
+where negative.paid_amount < 0 and negative.is_repaid and not negative.mirrors
+group by negative.file_id, negative.record;
+analyze lump_sum;
+
 -- One row for each payment, reversal or refund that is left once each submission is netted.
 -- A negative line that mirrors a payment is a reversal, and takes that payment's line number. Within a submission the
 -- two cancel, and a line that is there twice counts once, unless rows are transactions. Any other negative line is a
@@ -45,12 +82,13 @@ renumbering as (
 renumbered as (
     select
         line.file_id, line.record, line.claim_key, line.seq, line.service, line.revenue_center, line.paid_date,
-        line.adds_up, line.action, line.paid_amount,
+        line.adds_up, line.has_claim_amounts, line.action, line.paid_amount, lump_sum.reverses_claim,
         abs(line.paid_amount) as size,
         coalesce(line.paid_amount < 0, false) as is_negative,
         coalesce(renumbering.paid_line, line.line_number) as line_number,
         min(line.paid_amount) over submission < 0 and max(line.paid_amount) over submission <= 0 as only_takes_back
     from submitted as line
+    left join lump_sum on (line.file_id, line.record) = (lump_sum.file_id, lump_sum.record)
     left join renumbering
         on
             (line.claim_key, line.line_number, -line.paid_amount, coalesce(line.service, ''))
@@ -77,28 +115,32 @@ counted as (
         )
 ),
 
+compared as (
+    select *, bool_or(was_paid and negatives > payments) over (partition by claim_key, seq) as is_news_only
+    from counted
+),
+
 netted as (
     select
         *,
-        is_negative and was_paid and not adds_up as is_reversal,
+        (is_negative and was_paid and not adds_up) or reverses_claim is not null as is_reversal,
         is_negative or adds_up or action = 'late charge' as is_added,
         record = max(record) over (
             partition by claim_key, seq, line_number, service, revenue_center, case when is_negative then size end
         ) as is_newest
-    from counted
+    from compared
     where
         nth > case when is_negative then payments else negatives end
-        -- A payment that is sent again and then reversed is reversed.
+        -- A payment that is sent again and then reversed is reversed, unless other reversals come without theirs.
         or (
-            is_negative
-            and is_last
-            and negatives = payments
-            and was_paid
+            is_negative and is_last and negatives = payments and was_paid and not is_news_only
             and last_paid_on is not distinct from paid_date
         )
 )
 
-select file_id, record, claim_key, seq, line_number, size, paid_date, action, is_negative, is_reversal, is_added
+select
+    file_id, record, claim_key, seq, line_number, size, paid_date, action, is_negative, is_reversal, is_added,
+    reverses_claim, has_claim_amounts
 from netted
 where (is_newest or adds_up) and not (is_reversal and coalesce(paid_date < last_paid_on, false));
 analyze entry;

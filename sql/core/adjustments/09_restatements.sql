@@ -1,12 +1,16 @@
 -- One row for each submission, which either restates its claim or changes only the lines that it names.
--- It restates if it is a void or a replacement, opens a full resend, or has the claim's first line again. But one that
--- reverses a line, or follows a reversal that is not yet repaid, does not; nor do late charges and transactions.
+-- It restates if it is a void or a replacement, takes back the claim's total, opens a full resend, or has the claim's
+-- first line again. But one that reverses a line, or follows a reversal that is not yet repaid, does not; nor do late
+-- charges and transactions.
 -- A claim that is restated in parts, over several files or paid dates of one delivery, is restated once.
 create temporary table submission on commit drop as
 with repaid as (
     select
         *,
-        min(seq) filter (where not is_added) over (partition by claim_key, line_number order by seq desc) as repaid_in
+        min(seq) filter (where not is_added) over (partition by claim_key, line_number order by seq desc) as repaid_in,
+        max(seq) filter (where action = 'replacement' and not is_added) over (
+            partition by claim_key, line_number order by seq range between unbounded preceding and 1 preceding
+        ) as replaced_in
     from entry
 ),
 
@@ -15,6 +19,8 @@ content as (
         claim_key,
         seq,
         min(line_number) filter (where not is_added) as first_line,
+        max(replaced_in) as replaced_in,
+        bool_or(reverses_claim) as reverses_claim,
         max(coalesce(repaid_in, 2147483647)) filter (where is_reversal) as reversed_until
     from repaid
     group by claim_key, seq
@@ -36,6 +42,7 @@ compared as (
         coalesce(max(reversed_until) over (claim rows unbounded preceding) >= seq, false) as follows_reversal,
         first_line = min(first_line) over (claim rows between unbounded preceding and 1 preceding) as has_first_line,
         first_line = min(first_line) over (delivery rows between unbounded preceding and 1 preceding) as is_second_time,
+        replaced_in >= min(seq) over delivery as is_replaced_again,
         lag(action) over delivery is null as opens_delivery,
         coalesce(action = lag(action) over delivery, false) as continues,
         min(seq) over (partition by claim_key, delivered_on, day) as first_of_day
@@ -50,14 +57,14 @@ select
     claim_key, seq, day, action, dated_on, file_id, takes_back,
     dense_rank() over (partition by claim_key order by day) as day_number,
     case
-        when action = 'void' then seq
+        when action = 'void' or reverses_claim then seq
         when reverses then null
         when is_full and opens_delivery then seq
         when first_line is null then null
-        when action = 'replacement' then case when not continues or is_second_time then seq end
-        when follows_reversal then null
+        when action = 'replacement' then case when not continues or is_replaced_again then seq end
+        when follows_reversal or has_first_line is not true then null
         when is_second_time then seq
-        when has_first_line then first_of_day
+        else first_of_day
     end as restates_from
 from compared;
 analyze submission;

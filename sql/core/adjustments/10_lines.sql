@@ -39,7 +39,8 @@ followed as (
             partition by claim_key, line_number order by seq desc range between unbounded preceding and 1 preceding
         ),
         same_size as (
-            partition by claim_key, line_number, size
+            -- A claim's total is reversed on all its lines at once.
+            partition by claim_key, case when not has_claim_amounts then line_number end, size
             order by seq desc range between unbounded preceding and 1 preceding
         ),
         same_row as (
@@ -87,7 +88,8 @@ netted as (
     select distinct on (
         daily.claim_key, daily.day_number, daily.line_number, daily.is_late_charge, daily.service, daily.revenue_center
     )
-        daily.file_id, daily.record, daily.claim_key, daily.day_number, daily.line_number, daily.seq,
+        daily.file_id, daily.record, daily.claim_key, daily.day_number, daily.line_number,
+        max(seq) over one_line as seq,
         sum(paid_amount) over one_line as paid_amount,
         sum(allowed_amount) over one_line as allowed_amount,
         sum(charge_amount) over one_line as charge_amount,
@@ -108,7 +110,8 @@ netted as (
 select
     netted.claim_key, claim_day.known_on, claim_day.dated_on, claim_day.file_id, netted.seq,
     cast(null as bigint) as sent_digest, line.claim_id, line.member_id, netted.line_number,
-    netted.paid_amount, netted.allowed_amount, netted.charge_amount,
+    case when line.is_unpaid then 0 else netted.paid_amount end as paid_amount,
+    netted.allowed_amount, netted.charge_amount,
     case when claim_day.is_replacement then 'replacement' else line.action end as action,
     line.has_claim_amounts, :description
 from netted

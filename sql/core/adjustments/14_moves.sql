@@ -1,6 +1,6 @@
 -- A hospital's rehabilitation, psychiatric and long-term units often bill as acute care does. An admission is in such a
--- setting if the member was discharged to one that day, or the day before and this is no emergency. That holds from
--- when both claims are known until either changes.
+-- setting if the member was discharged to one that day, or the day before and this is no emergency. So are the
+-- interim bills that continue it. That holds from when the claims are known until one changes.
 create temporary table admission on commit drop as
 with mover as (
     select member_id from statement
@@ -22,7 +22,7 @@ from last_of_day;
 analyze admission;
 
 create temporary table moved_admission on commit drop as
-with discharge as (
+with recursive discharge as (
     select member_id, to_date, discharged_to, range_agg(in_force) as in_force from admission
     where claim_type = 'inpatient' and core.setting_of(discharged_to) is not null
     group by member_id, to_date, discharged_to
@@ -30,7 +30,8 @@ with discharge as (
 
 moves as (
     select
-        later.claim_key, later.delivered_on, core.setting_of(discharge.discharged_to) as care_setting,
+        later.claim_key, later.delivered_on, later.member_id, later.provider_id, later.to_date, later.discharged_to,
+        core.setting_of(discharge.discharged_to) as care_setting,
         unnest(discharge.in_force * datemultirange(later.in_force)) as in_force
     from discharge
     cross join unnest(array[0, 1]) as wait (days)
@@ -39,6 +40,19 @@ moves as (
     where
         later.care_setting = 'acute inpatient' and later.discharged_to is distinct from discharge.discharged_to
         and (wait.days = 0 or later.admission_type is distinct from 'emergency')
+    union
+    select
+        later.claim_key, later.delivered_on, later.member_id, later.provider_id, later.to_date, later.discharged_to,
+        moves.care_setting, moves.in_force * later.in_force
+    from moves
+    cross join unnest(array[0, 1]) as wait (days)
+    inner join admission as later
+        on
+            (moves.member_id, moves.provider_id, moves.to_date + wait.days)
+            = (later.member_id, later.provider_id, later.from_date)
+    where
+        moves.discharged_to = 'still in hospital' and later.care_setting = 'acute inpatient'
+        and moves.in_force && later.in_force
 ),
 
 change as (

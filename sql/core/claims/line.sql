@@ -14,7 +14,12 @@ select
     end as claim_type,
     left(bill.code, 2) as bill_type,
     coalesce(case when form.is_inpatient then line.admission_date end, line.from_date) as from_date,
-    coalesce(case when form.is_inpatient then line.discharge_date end, line.to_date, line.from_date) as to_date,
+    case
+        when form.is_inpatient then coalesce(line.discharge_date, line.to_date, line.from_date)
+        when core.discharged_to(line.disposition) = 'died' and line.discharge_date >= line.from_date
+            then line.discharge_date
+        else coalesce(line.to_date, line.from_date)
+    end as to_date,
     -- Bill types 112 and 113 are interim bills, whose status is 30.
     coalesce(line.disposition, case when bill.code in ('112', '113') then '30' end) as disposition,
     coalesce(core.drg(line.drg, line.drg_type), core.drg(line.apr_drg, 'apr-drg')) as drg,

@@ -1,6 +1,6 @@
 -- One row for each member and day on which claims change what is known of their death or of hospice. A discharge
 -- status of 20 or 40 to 42 tells of a death. Hospice lasts until a discharge from it, or for one benefit period of
--- 90 days past the last claim that tells of it.
+-- 90 days past the last claim that tells of it. A denied claim tells nothing, as it is never corrected.
 create temporary table told_by_claims on commit drop as
 with telling as (
     select
@@ -8,12 +8,12 @@ with telling as (
         case when discharged_to = 'died' then to_date end as died_on,
         case
             when discharged_to = 'hospice' then to_date + 90
-            when care_setting != 'hospice' or is_denied then null
+            when care_setting != 'hospice' then null
             when coalesce(discharged_to, 'still in hospital') = 'still in hospital' then to_date + 90
             else to_date
         end as hospice_until
     from claim_to_build
-    where discharged_to in ('died', 'hospice') or care_setting = 'hospice'
+    where (discharged_to in ('died', 'hospice') or care_setting = 'hospice') and not is_denied
 ),
 
 change as (

@@ -1,7 +1,7 @@
 -- One statement for each member and day with news of them. The newest cell that is not blank says who they are, so a
 -- blank erases nothing; only a death flag of no takes a death back. Death ends enrolment. Its date is the roster's,
 -- else a claim's. With only a flag it is the end of the span or, if that is open, the day of the delivery; in history,
--- of the member's last service.
+-- of the member's last service. A flag that is sent again keeps its date.
 create temporary table member_statement on commit drop as
 with last_service as (
     select claim.member_id, max(claim.to_date) as served_on
@@ -31,13 +31,26 @@ stated as (
     left join last_service on span.member_id = last_service.member_id
 ),
 
-news as (
+roster as (
     select
         member_id, known_on, max(file_id) as file_id,
         core.merged(facts order by tells_of_death, from_date, precedence, record) as facts,
         core.merged(attributes order by from_date, precedence, record) as attributes
     from stated
     group by member_id, known_on
+),
+
+news as (
+    select
+        member_id, known_on, file_id,
+        case
+            when facts ->> 'flagged_on' is not null and core.merged(facts) over earlier ->> 'flagged_on' is not null
+                then facts - 'flagged_on'
+            else facts
+        end as facts,
+        attributes
+    from roster
+    window earlier as (partition by member_id order by known_on rows between unbounded preceding and 1 preceding)
     union all
     select member_id, known_on, 0, jsonb_build_object('enrolment', enrolment, 'plans', plans), null from enrolment
     union all

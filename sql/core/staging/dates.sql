@@ -17,7 +17,11 @@ select
     own.dated_on,
     coalesce(file.delivered_on, own.dated_on) as known_on,
     line.claim_type = 'pharmacy' as is_fill,
-    core.claim_action(line.frequency) as action,
+    lower(line.data_source) as sender,
+    coalesce(line.is_denied or line.frequency = '0', false) as is_unpaid,
+    -- Among transactions, a negative row takes back its own amount, whatever its code.
+    case when file.adds_up and line.paid_amount < 0 then 'original' else core.claim_action(line.frequency) end
+        as action,
     hash_record_extended(row(:cells, line.paid_amount < 0), 0) as row_digest -- a number's hash leaves out its sign
 from staged_line as line
 inner join build_file as file on line.file_id = file.file_id
@@ -38,7 +42,9 @@ select * from delivered_line
 where file_id = any(array(select file.file_id from build_file as file where file.is_new));
 
 create temporary view delivered_span as
-select span.*, file.delivered_on, file.known_on, file.received_on, file.precedence, file.is_new, file.is_full_roster
+select
+    span.*, lower(span.data_source) as sender,
+    file.delivered_on, file.known_on, file.received_on, file.precedence, file.is_new, file.is_full_roster
 from staged_span as span
 inner join build_file as file on span.file_id = file.file_id;
 
@@ -52,16 +58,17 @@ create temporary view untraced as
 select file_id from rejected
 where unit is null;
 
--- A delivery marked FULL is complete within its own range of service dates, for claims and for fills apart. One with a
--- rejected line that could be any claim's gets no first date, and so voids nothing.
-insert into core.resend (source, delivered_on, is_fill, first_start, first_end, last_end)
+-- A delivery marked FULL is complete within its own range of service dates, for each payer's claims and fills apart.
+-- One with a rejected line that could be any claim's gets no first date, and so voids nothing.
+insert into core.resend (source, delivered_on, is_fill, sender, first_start, first_end, last_end)
 select
     :source,
     delivered_on,
     is_fill,
+    sender,
     case when not bool_or(file_id in (select untraced.file_id from untraced)) then min(from_date) end,
     min(to_date),
     max(to_date)
 from new_line
 where is_full and action != 'void' and (select bool_or(file.is_full and file.is_new) from build_file as file)
-group by delivered_on, is_fill;
+group by delivered_on, is_fill, sender;

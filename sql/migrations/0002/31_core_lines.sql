@@ -52,13 +52,13 @@ add column dual_status text,
 add column hospice_until date,
 add column attributes jsonb;
 
--- One row for each full resend's claims, and one for its fills: their range of service dates.
+-- One row for each payer's claims in each full resend, and one for its fills: their range of service dates.
 alter table core.plan_resend rename to resend;
 alter table core.resend
 drop constraint plan_resend_pkey,
 add column source text not null default 'claims',
 add column is_fill boolean not null default false,
-add primary key (source, delivered_on, is_fill);
+add column sender text; -- the payer's data_source in lower case, if the rows name it
 drop table core.plan_last_sent;
 
 -- One row for each principal diagnosis and DRG of each source that the code tables describe.

@@ -78,16 +78,24 @@ arrived as (
         and (select count(*) > count(distinct file.raw_table) from build_file as file)
 ),
 
+alike as (
+    select unnest(likenesses) as likeness, case when is_new then precedence else 0 end as precedence
+    from version
+    where replaced_on is null and exists (select 1 from arrived) and from_date in (select arrived.from_date from arrived)
+),
+
 first_alike as (
-    select likeness, min(case when is_new then precedence else 0 end) as precedence from version
-    where replaced_on is null and exists (select 1 from arrived) and likeness in (select arrived.likeness from arrived)
+    select likeness, min(precedence) as precedence from alike
+    where likeness in (select unnest(arrived.likenesses) from arrived)
     group by likeness
 ),
 
 twin as (
     select arrived.delivery as known_on, arrived.kind, count(*) as claims, sum(arrived.paid_amount) as dollars
     from arrived
-    inner join first_alike on arrived.likeness = first_alike.likeness and arrived.precedence > first_alike.precedence
+    left join first_alike as same_care on arrived.likenesses[1] = same_care.likeness
+    left join first_alike as same_id on arrived.likenesses[2] = same_id.likeness
+    where arrived.precedence > least(same_care.precedence, same_id.precedence)
     group by arrived.delivery, arrived.kind
 ),
 

@@ -1,27 +1,44 @@
 -- One row for each guarded roster and measure: the figure before it, and after what it removes or doubles.
--- Member-months count within its period. A roster that is complete, or that gives a tenth of the members another
--- month, is also held against the members enrolled before. A member doubles if only leading zeros tell two ids apart.
+-- Member-months count from its first day to the last that rosters or claims have reached. A roster that is complete,
+-- or that gives a tenth of its payers' members another month, is also held against those enrolled before; the second
+-- kind net of new members. A member doubles if only leading zeros tell two ids apart.
 with period as (
-    select period.* from roster_period as period
-    inner join guarded on period.delivered_on is not distinct from guarded.delivered_on
+    select
+        period.*,
+        greatest(period.last_day, period.reached_before, (
+            select least(max(claim.to_date), period.delivered_on) - 62 from core.claim as claim
+            where claim.source = :source and claim.known_on <= period.delivered_on
+        )) as reached
+    from roster_period as period
+    inner join guarded on period.known_on = guarded.known_on
+),
+
+others as (
+    select period.known_on, span.member_id
+    from period
+    inner join delivered_span as span on period.known_on >= span.known_on
+    where period.senders is not null
+    group by period.known_on, span.member_id
+    having not bool_or(coalesce(span.sender = any(period.senders), true))
 ),
 
 member as (
     select
         period.delivered_on, period.is_full, period.is_monthly,
-        core.months(earlier.enrolment, period.first_day, period.last_day) as months,
+        core.months(earlier.enrolment, period.first_day, period.reached) as months,
         case
             when earlier.replaced_on = period.delivered_on
-                then core.months(earlier.enrolment - coalesce(later.enrolment, '{}'), period.first_day, period.last_day)
+                then core.months(earlier.enrolment - coalesce(later.enrolment, '{}'), period.first_day, period.reached)
         end as months_lost,
         earlier.enrolment && daterange(period.lacking_from - 1, greatest(period.lacking_from, period.last_day), '[]')
-        and earlier.death_date is null as was_enrolled,
+        and earlier.death_date is null and others.member_id is null as was_enrolled,
         coalesce(later.enrolment, earlier.enrolment) && daterange(period.lacking_from, null) as is_enrolled
     from period
     inner join core.member as earlier
         on period.delivered_on > earlier.known_on and coalesce(period.delivered_on <= earlier.replaced_on, true)
     left join core.member as later
         on (earlier.source, earlier.member_id, period.delivered_on) = (later.source, later.member_id, later.known_on)
+    left join others on (period.known_on, earlier.member_id) = (others.known_on, others.member_id)
     where earlier.source = :source
 ),
 
@@ -48,7 +65,9 @@ listed as (
 ),
 
 twin as (
-    select known_on, count(*) filter (where is_twin) as twins, sum(count(*)) over (order by known_on) as members
+    select
+        known_on, count(*) as joined, count(*) filter (where is_twin) as twins,
+        sum(count(*)) over (order by known_on) as members
     from listed
     group by known_on
 )
@@ -58,7 +77,14 @@ from total
 where shortened > :stated_floor
 union all
 select delivered_on, 'members', members, members_left, members - members_left from total
-where is_full or (is_monthly and members_left >= members / 10.0)
+where is_full
+union all
+select
+    total.delivered_on, 'members', total.members, least(total.members, total.members_left + coalesce(twin.joined, 0)),
+    total.members - total.members_left
+from total
+left join twin on total.delivered_on = twin.known_on
+where total.is_monthly and total.members_left >= total.members / 10.0
 union all
 select guarded.delivered_on, 'members', twin.members - twin.twins, twin.members, twin.twins
 from twin

@@ -78,7 +78,7 @@ def accept(
         if folders.files(settings.inbox, name):  # `check` may have found the block before any run did
             ledger.ingest(db, source, settings)
         acceptance.accept(db, name, own, (who or "").strip() or getpass.getuser(), why)
-    typer.echo(f"Accepted {path}. The next run publishes it.")
+    typer.echo(f"Accepted {path}, whatever it takes away or doubles. A block for any other cause stands until mended.")
 
 
 @command()

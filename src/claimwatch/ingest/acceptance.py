@@ -8,7 +8,7 @@ from claimwatch.warehouse.statements import execute
 
 
 def accept(db: Connection, source: str, path: str, who: str, why: str | None) -> None:
-    """Let through the delivery that holds a path, with its files as they are now loaded."""
+    """Let the guard pass the delivery that holds a path, with its files as they are now loaded."""
     delivered_on = delivery_date(path.partition("/")[0])
     signed = {"who": who.strip(), "why": (why or "").strip() or None}
     if not execute(db, "ingest/accept.sql", source=source, path=path, delivered_on=delivered_on, **signed).rowcount:

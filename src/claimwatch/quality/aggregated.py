@@ -41,7 +41,7 @@ def build_checks(db: Connection, source: str, settings: Ingest, *, is_staged: bo
     with avoiding(db, "nestloop"):
         for delivered_on, check in _guard(db, source, settings, is_staged):
             checks[delivered_on].append(check)
-        for row in execute(db, "quality/conventions.sql") if is_staged else []:
+        for row in execute(db, "quality/conventions.sql", source=source) if is_staged else []:
             if row.observed:
                 words = CONTRADICTIONS[row.kind].format(form=row.form)
                 checks[row.delivered_on].append(
