@@ -20,8 +20,8 @@ select
     decision.note as decision_note,
     risk.high_cost_probability
 from {rows}
-left join scores.decision as decision
-    on (edition.source, 'member', risk.member_id) = (decision.source, decision.subject, decision.subject_id)
+left join scores.member_decision as decision
+    on (edition.source, edition.sheet, risk.member_id) = (decision.source, decision.scorer, decision.subject_id)
 $$);
 
 select scores.describe(

@@ -55,6 +55,16 @@ def test_a_small_demo_runs_beside_a_users_warehouse_inbox_and_settings(site, pos
     with pytest.raises(psycopg2.errors.InsufficientPrivilege):
         rows(reader(done.stdout), "select * from core.claim")
 
+    out = site.folder / "lists.csv"
+    done = site.cli("--demo", "export", "claim_anomaly", "--out", out, "--top", 2, CLAIMWATCH_HOME=str(postgres.home))
+    assert done.returncode == 0 and "cms_bsa" in out.read_text(), done.stderr
+    assert site.row_versions() == before
+
+
+def test_no_command_is_pointed_at_a_demo_that_was_never_made(site):
+    done = site.cli("--demo", "report")
+    assert (done.returncode, done.stderr) == (2, "Error: There is no demo yet. `claimwatch demo` makes it.\n")
+
 
 @pytest.mark.slow
 def test_in_the_whole_demo_models_beat_their_baselines_and_planted_claims_are_flagged(site, postgres):

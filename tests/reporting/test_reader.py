@@ -122,3 +122,19 @@ def test_on_the_local_server_the_reader_can_make_nothing_and_enter_nothing_else(
 )
 def test_the_url_keeps_the_way_to_the_server_and_none_of_the_owners_secrets(owner, kept):
     assert libpq_options(_with_login(owner, "r", "s", "d")) == {"user": "r", "password": "s", "dbname": "d", **kept}
+
+
+def test_the_second_reader_sees_totals_and_nothing_that_could_name_a_member(published):
+    url = reader_of(published, summaries=True)
+    assert url != reader_of(published)
+    whole = "select count(row::text) from reporting.monthly_use as row"
+    assert as_reader(url, whole) == published.rows(whole)
+    seen = as_reader(
+        url, "select table_name, column_name from information_schema.columns where table_schema = 'reporting'"
+    )
+    assert {"freshness", "quality_check", "provider_anomaly"} <= {view for view, _ in seen}
+    personal = {"member_id", "claim_id", "stay_id", "subject_id", "decision_note", "file", "problem"}
+    assert not personal & {column for _, column in seen}
+    for statement in ("select count(*) from reporting.care_list", "select message from reporting.load_audit"):
+        with pytest.raises(InsufficientPrivilege):
+            as_reader(url, statement)

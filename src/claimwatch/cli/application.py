@@ -39,25 +39,26 @@ SourceName = Annotated[str | None, typer.Option("--source", help="Only this sour
 
 
 def command(group: typer.Typer = app, name: str | None = None, **options: Any) -> Callable[[Callable[..., None]], Any]:
-    """Register a command that logs progress to standard error and ends on one line if it fails."""
+    return lambda function: group.command(name, **options)(guarded(function))
 
-    def register(function: Callable[..., None]) -> Any:
-        @wraps(function)
-        def guarded(**arguments: Any) -> None:
-            # The collector would scan the libraries over and over as they load, and for a second more at exit.
-            gc.set_threshold(10_000)
-            atexit.register(gc.freeze)
-            logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-            logging.getLogger("claimwatch").setLevel(logging.INFO)
-            try:
-                function(**arguments)
-            except ClaimwatchError as error:
-                typer.echo(f"Error: {error}", err=True)
-                raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
 
-        return group.command(name, **options)(guarded)
+def guarded(function: Callable[..., None]) -> Callable[..., None]:
+    """Make a command log progress to standard error, and end on one line if it fails."""
 
-    return register
+    @wraps(function)
+    def run(**arguments: Any) -> None:
+        # The collector would scan the libraries over and over as they load, and for a second more at exit.
+        gc.set_threshold(10_000)
+        atexit.register(gc.freeze)
+        logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+        logging.getLogger("claimwatch").setLevel(logging.INFO)
+        try:
+            function(**arguments)
+        except ClaimwatchError as error:
+            typer.echo(f"Error: {error}", err=True)
+            raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
+
+    return run
 
 
 @contextmanager

@@ -13,6 +13,9 @@ app.add_typer(db, name="db")
 @command(db)
 def url(
     reader: Annotated[bool, typer.Option("--reader", help="For BI tools: a role that only reads `reporting`.")] = False,
+    no_members: Annotated[
+        bool, typer.Option("--no-members", help="A second such role, which sees no member-level rows.")
+    ] = False,
 ) -> None:
     """Print the warehouse's libpq URL, starting the local server if need be."""
     from claimwatch.services.postgres import warehouse_url
@@ -20,11 +23,11 @@ def url(
 
     settings = load_settings()
     address = warehouse_url(settings)
-    if reader:
+    if reader or no_members:
         from claimwatch.warehouse.reader import reader_url
 
         with opened(settings) as warehouse:
-            address = reader_url(warehouse, address, owns_server=not settings.database_url)
+            address = reader_url(warehouse, address, owns_server=not settings.database_url, summaries=no_members)
     typer.echo(address)
 
 

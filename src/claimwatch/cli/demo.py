@@ -1,6 +1,7 @@
 """`claimwatch demo`: everything from files to worklists, on synthetic data and in a database of its own."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
@@ -10,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimwatch.cli.application import command, opened
-from claimwatch.errors import ClaimwatchError
+from claimwatch.cli.application import app, command, guarded, opened
+from claimwatch.errors import ClaimwatchError, UsageError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -19,12 +20,40 @@ if TYPE_CHECKING:
 
     from claimwatch.settings import Settings
 
-DATABASE = "claimwatch_demo"
+DATABASE, FOLDER = "claimwatch_demo", "demo"
+KEPT_VARIABLES = ("CLAIMWATCH_DEBUG", "CLAIMWATCH_OPERATIONS__AIRFLOW_")
 # Large enough for most models to beat their baselines, and small enough for about a minute.
 SCALES = {"claims": 0.04, "cms_synpuf": 0.008, "cms_bsa": 0.02, "hhp": 0.03, "mimic3": 0.005, "mimic4": 0.005}
 NIGHTS, TOP = 2, 3
 BACKFILL = date(2009, 10, 1)
 """DE-SynPUF's outcomes for this date are all in, so the report can set forecasts against what happened."""
+
+
+@app.callback()
+def choose_warehouse(
+    context: typer.Context,
+    on_demo: Annotated[bool, typer.Option("--demo", help="Run the command on what `claimwatch demo` made.")] = False,
+) -> None:
+    if on_demo and context.invoked_subcommand not in ("demo", "down"):
+        guarded(_point_at_demo)()
+
+
+def _point_at_demo() -> None:
+    """Through the environment, which Airflow's processes inherit. The demo's Airflow and reports get their own home."""
+    from claimwatch.files import save_text
+    from claimwatch.services.postgres import LocalPostgres
+    from claimwatch.settings import load_settings
+
+    home = load_settings().home
+    if not (home / FOLDER / "inbox").is_dir():
+        raise UsageError("There is no demo yet. `claimwatch demo` makes it.")
+    url = LocalPostgres(home).url(DATABASE)
+    for name in [name for name in os.environ if name.upper().startswith("CLAIMWATCH_")]:
+        if not name.upper().startswith(KEPT_VARIABLES):
+            del os.environ[name]
+    config = save_text(home / FOLDER / "claimwatch.toml", "")
+    own = {"HOME": home / FOLDER, "INBOX": home / FOLDER / "inbox", "DATABASE_URL": url, "CONFIG": config}
+    os.environ.update({f"CLAIMWATCH_{name}": str(value) for name, value in own.items()})
 
 
 @command()
@@ -68,7 +97,7 @@ def _demo_settings(own: "Settings") -> "Settings":
     from claimwatch.settings import Settings
 
     url = LocalPostgres(own.home).url(DATABASE, empty=True)
-    inbox = str(own.home / "demo" / "inbox")
+    inbox = str(own.home / FOLDER / "inbox")
     return Settings.model_construct(home=own.home, inbox=inbox, database_url=SecretStr(url), debug=own.debug)
 
 
@@ -163,5 +192,6 @@ BI tool  PostgreSQL at {login["host"]}, port {login["port"]}, database {DATABASE
          user {login["user"]}, password {login["password"]} (read-only)
          {url}
 
+Put --demo before any command to run it on this data: `claimwatch --demo up` serves the lists in a browser.
 Postgres keeps running until `claimwatch down`. For your own files: `claimwatch run --inbox DIR`."""
     console.print(lines, soft_wrap=True)

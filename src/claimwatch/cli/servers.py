@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from claimwatch.cli.application import Inbox, command, opened
+from claimwatch.cli.demo import FOLDER as DEMO_FOLDER
 from claimwatch.errors import UsageError
 
 
@@ -39,6 +40,9 @@ def down() -> None:
     from claimwatch.settings import load_settings
 
     settings = load_settings()
+    demo = settings.model_copy(update={"home": settings.home / DEMO_FOLDER})
+    if LocalAirflow(demo).stop() | LocalPostgres(demo.home).stop():
+        typer.echo("The demo's Airflow stopped.")
     typer.echo("Airflow stopped." if LocalAirflow(settings).stop() else "Airflow was not running.")
     typer.echo("Postgres stopped." if LocalPostgres(settings.home).stop() else "Postgres was not running.")
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from claimwatch.bundle import code_versions, digest
 from claimwatch.errors import Blocked
-from claimwatch.ingest import cascade_rejects
+from claimwatch.ingest import cascade_rejects, forgotten
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.layout import Layout
 from claimwatch.ingest.matching import MARKER, Match, match, parts_to_take, why_ignored
@@ -111,6 +111,7 @@ class Entry:
         log.info("%s: loading", self.name)
         own = {"file_id": self.fields["file_id"]}
         tally = load(self.db, self.part, layout, own | (self.match.constants or {}), self.settings)
+        forgotten.keep_out(self.db, self.source, own["file_id"])
         self.fields["content"] = self.part.content()
         if fault := tally.fault(layout, self.settings):
             raw = identifier(f"raw.{layout.table.name}")

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from claimwatch.errors import ClaimwatchError, Unavailable, UsageError
 from claimwatch.settings import Settings
-from claimwatch.sources import NAMES
+from claimwatch.sources import NAMES, declared
 from claimwatch.warehouse.connection import explained
 from claimwatch.warehouse.statements import execute
 
@@ -20,6 +20,7 @@ def watched(db: Connection, settings: Settings, source: str, as_of: date) -> Ite
         raise UsageError(f"operations.stale_after_days names {', '.join(sorted(unknown))}, which is no source.")
     stale_after_days = settings.operations.stale_after_days.get(source)
     own = {"time_zone": settings.time_zone.key, "stale_after_days": stale_after_days}
+    own |= {"run_out_days": declared(source, settings).run_out_days, "call_capacity": settings.care.capacity}
     execute(db, "operations/record_settings.sql", source=source, **own)
     db.commit()
     try:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from claimwatch.files import save_text
 from claimwatch.reporting.document import Page, Section, look, render
 from claimwatch.reporting.pages import Report, models, monitoring, overview, worklists
+from claimwatch.warehouse.audit import audit
 from claimwatch.warehouse.statements import execute
 
 PAGES = {"Overview": overview, "Worklists": worklists, "Models": models, "Monitoring": monitoring}
@@ -15,7 +16,11 @@ NOTHING = Section("Nothing to show yet", "This page fills as dates are published
 
 
 def write_report(db: Connection, path: Path, *, with_ids: bool = False, top: int = 10) -> Path:
-    return save_text(path, report_html(db, list(PAGES), with_ids=with_ids, top=top))
+    html = report_html(db, list(PAGES), with_ids=with_ids, top=top)
+    audit(db, "report", "with ids" if with_ids else "without ids", None, None, path)
+    save_text(path, html)
+    db.commit()
+    return path
 
 
 def report_html(

@@ -17,6 +17,7 @@ from pydantic_settings import (
 )
 
 from claimwatch.errors import UsageError
+from claimwatch.settings.care import Care
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 from claimwatch.settings.cost import Cost
 from claimwatch.settings.heart_attack import HeartAttack
@@ -57,6 +58,7 @@ class Settings(BaseSettings):
 
     ingest: Ingest = Ingest()
     operations: Operations = Operations()
+    care: Care = Care()
     claim_anomaly: ClaimAnomaly = ClaimAnomaly()
     readmission: Readmission = Readmission()
     hospital_days: HospitalDays = HospitalDays()

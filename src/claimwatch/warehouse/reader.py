@@ -1,4 +1,4 @@
-"""The role for BI tools. It reads the reporting views and nothing else."""
+"""The roles for BI tools. One reads the reporting views and nothing else; the other, only those without members."""
 
 import re
 import secrets
@@ -25,16 +25,22 @@ alter role :role set jit = off;
 """
 
 
-def reader_url(db: Connection, url: str, *, owns_server: bool = False) -> str:
+def reader_url(db: Connection, url: str, *, owns_server: bool = False, summaries: bool = False) -> str:
     """The reader's URL for the warehouse at `url`, after making the role and its grants if need be."""
     database, quoted = execute(db, "select current_database(), quote_ident(current_database())").one()
     # Roles belong to the server, so each database's reader needs a name of its own.
-    role = f"claimwatch_reader_{database if re.fullmatch('[a-z0-9_]{1,45}', database) else digest(database)}"
+    kind = "totals" if summaries else "reader"
+    role = f"claimwatch_{kind}_{database if re.fullmatch('[a-z0-9_]{1,45}', database) else digest(database)}"
     with locked(db, "migrations"):
         password = execute(db, "reader/password.sql", role=role, password=secrets.token_hex(16)).scalar_one()
         db.commit()  # an administrator may have to make the role with this very password
         _make_role(db, role, password)
-        execute(db, "reader/grants.sql", role=identifier(role), database=fragment(quoted))
+        names = {"role": identifier(role), "name": role, "database": fragment(quoted)}
+        if summaries:
+            for grant in execute(db, "reader/summary_grants.sql", **names).scalars().all():
+                db.connection.cursor().execute(grant)
+        else:
+            execute(db, "reader/grants.sql", **names)
         if owns_server:
             execute(db, "reader/close_server.sql")
     return _with_login(url, role, password, database)

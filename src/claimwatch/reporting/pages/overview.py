@@ -15,7 +15,8 @@ MOST_ROWS = 20
 def sections(report: Report) -> Iterator[Section]:
     sources = report.read("select * from reporting.freshness order by source")
     if sources.empty:
-        yield Section("Nothing is loaded yet", "Put files in the inbox, then run `claimwatch run` or the nightly DAG.")
+        steps = "Put files in the inbox, then run `claimwatch run` or the nightly DAG."
+        yield Section("Nothing is loaded yet", f"{steps} For the demo's data, use `claimwatch --demo report`.")
         return
     yield _freshness(report, sources)
     yield _warnings(report)

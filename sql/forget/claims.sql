@@ -1,0 +1,9 @@
+-- One row for each version of the members' claims, in core or in the history of scores.
+create temporary table forgotten_claim on commit drop as
+select claim_id, claim_key, fingerprint as claim_version from core.claim
+where source = :source and member_id = any(:members)
+union
+select claim.claim_id, claim.claim_key, claim.claim_version
+from scores.claim as claim
+inner join scores.series as series on claim.series_id = series.series_id
+where series.source = :source and claim.member_id = any(:members);

@@ -1,0 +1,28 @@
+-- What names the members, or their claims, in some other way.
+with decisions as (
+    delete from scores.review
+    where
+        source = :source
+        and (
+            (subject = 'member' and subject_id = any(:members))
+            or (subject, subject_id, claim_version) in (select 'claim', claim_id, claim_version from forgotten_claim)
+        )
+    returning 1
+),
+
+-- Release 0.1 stored these without the member.
+hits as (
+    delete from scores.claim_rule_hit
+    where
+        member_id is null and claim_id in (select forgotten_claim.claim_id from forgotten_claim)
+        and series_id in (select series.series_id from scores.series as series where series.source = :source)
+    returning 1
+),
+
+-- So that the next run scores again, and closes the gaps in ranks and totals.
+drafts as (
+    update scores.draft set inputs = 'forgotten ' || draft_id
+    where source = :source
+)
+
+select (select count(*) from decisions) + (select count(*) from hits);

@@ -1,0 +1,62 @@
+"""Keeps forgotten members out of the raw tables and the quarantine. Only digests of their ids are stored."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from claimwatch.sources.declaration import Source, Table
+from claimwatch.warehouse.statements import execute, identifier
+
+# A row that has two ids of a member shows that they are one person.
+MEMBER_IDS = ("member_id", "mbi", "previous_mbi")
+# A table that names no member, such as a claim's diagnoses, has one of these.
+CLAIM_IDS = ("claim_id", "admission_id")
+
+
+def columns_of(table: Table, names: Iterable[str]) -> list[str]:
+    return [column.name for column in table.columns if column.name in names]
+
+
+def remember(db: Connection, source: str, kind: str, ids: Iterable[str | None]) -> bool:
+    """Add ids to those that are kept out, and say whether any was new."""
+    return bool(execute(db, "forget/remember.sql", source=source, kind=kind, ids=list(ids)).rowcount)
+
+
+def keep_out(db: Connection, source: Source, file_id: int) -> None:
+    """Take forgotten members out of a file that has just been copied, in its transaction."""
+    if execute(db, "select exists (select from ledger.forgotten where source = :name)", name=source.name).scalar():
+        purge(db, source, [file_id])
+
+
+def purge(db: Connection, source: Source, file_ids: list[int] | None = None) -> tuple[int, set[str]]:
+    """Delete forgotten members' rows from some files, or all. Gives their count, and the member ids that they had."""
+    count, members, has_learnt = 0, set[str](), False
+    has_children = any(not columns_of(table, MEMBER_IDS) and columns_of(table, CLAIM_IDS) for table in source.tables)
+    for table in source.tables:
+        own, claims = columns_of(table, MEMBER_IDS), columns_of(table, CLAIM_IDS)
+        if not own + claims:
+            continue
+        names = {"raw": identifier(f"raw.{table.name}"), "ids": identifier(*own or claims)}
+        names |= {"claims": identifier(*claims or own)}
+        kind = "member" if own else "claim"
+        gone = execute(db, "forget/raw_rows.sql", source=source.name, kind=kind, file_ids=file_ids, **names).all()
+        count += len(gone)
+        if own:
+            members |= {each for row in gone for each in row.ids if each}
+        if own and claims and has_children:
+            has_learnt |= remember(db, source.name, "claim", (each for row in gone for each in row.claims))
+    has_learnt |= remember(db, source.name, "member", members)
+    count += execute(db, "forget/quarantine.sql", source=source.name, file_ids=file_ids, **_keys(source)).rowcount
+    if not has_learnt:
+        return count, members
+    more, others = purge(db, source)  # the new ids may stand in files that came earlier
+    return count + more, members | others
+
+
+def _keys(source: Source) -> dict[str, list[str]]:
+    """The names under which the quarantine's JSON holds ids."""
+    columns = [column for table in source.tables for column in table.columns]
+    return {
+        kind: [name for column in columns if column.name in ids for name in (column.name, *column.headers)]
+        for kind, ids in (("member_keys", MEMBER_IDS), ("claim_keys", CLAIM_IDS))
+    }
