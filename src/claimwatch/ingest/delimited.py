@@ -73,6 +73,8 @@ def _find_header(head: bytes, layout: Layout) -> tuple[Header, bytes, int]:
     )
     index, found = layout.find_header(rows)
     line, which = divmod(index, len(SEPARATORS))
+    while line + 1 < len(texts) and layout.continues_header(texts[line + 1].split(SEPARATORS[which])):
+        line += 1
     return found, SEPARATORS[which].encode(), sum(map(len, lines[: line + 1]))
 
 

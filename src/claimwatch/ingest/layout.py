@@ -63,6 +63,9 @@ class Layout:
         for place, name in enumerate(names[: limits.COLUMNS + 1]):
             found[plain(name)].append(place)
         places = {header: found[name] for header, name in self._spellings.items() if name in found}
+        for header, words in self.table.header_words.items():
+            if header not in places and (at := [at for name, at in found.items() if re.match(words, name)]):
+                places[header] = at[0]
         for column in self.table.columns:
             for name in filter(None, [column.formerly, column.otherwise]):
                 other = plain(self.mapping.columns.get(name, name))
@@ -91,6 +94,10 @@ class Layout:
             if len(header.places) > len(closest[1].places) or len(row) > limits.COLUMNS:
                 closest = (index, header)
         return closest
+
+    def continues_header(self, row: Sequence[object]) -> bool:
+        """Whether a row that follows the header is more of it."""
+        return bool(self.table.header_words) and not any(str(cell or "").strip() for cell in row[:2])
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from claimwatch.sources.declaration import Column, Date, Table
 
-# No day of any calendar: zeros, nines, and a spreadsheet's 0 January 1900.
-NO_DAY = re.compile(r"[-0/. ]*|9{4}\W?99\W?99|99\W99\W9{4}|(0?1\W0?0|0?0\W(0?1|JAN))\W(19)?00|1900\W?01\W?00")
+# No day of any calendar: zeros, nines, an asterisk, and a spreadsheet's 0 January 1900.
+NO_DAY = re.compile(r"[-0/. *]*|9{4}\W?99\W?99|99\W99\W9{4}|(0?1\W0?0|0?0\W(0?1|JAN))\W(19)?00|1900\W?01\W?00")
 IMPOSSIBLE = re.compile(r"(0\d|1[0-7])\d\d-01-01|1111-11-11|(2[3-9]|[3-9]\d)\d\d-.*")
 # MIMIC's shifted births can be these, and enrolment can start on one to mean always.
 EARLY = re.compile(r"1800-01-01|1840-12-31|1858-11-17|1899-12-3[01]|1900-01-01")

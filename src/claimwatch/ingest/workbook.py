@@ -40,6 +40,8 @@ def batches(part: Part, layout: Layout) -> Iterator[Batch]:
         for number, row in enumerate(sheet.iter_rows(min_row=index + 2, max_col=len(found.names), values_only=True)):
             if number + index + 2 >= SHEET_ROWS:
                 raise Blocked("its sheet is full to the last row, so it has probably lost rows. Export it as CSV")
+            if not records and not rows and layout.continues_header(row):
+                continue
             if any(value is not None and str(value).strip() for value in row):
                 rows.append([as_text(row[place], icd.get(place)) for place in places])
                 size += sum(len(text or "") + 8 for text in rows[-1])

@@ -141,6 +141,8 @@ class Table:
     """A column that both ends of a reference have, and the advice for a delivery that mostly matches by it alone."""
     warnings: Mapping[str, str] = field(default_factory=dict)
     """Named SQL conditions that load, but are counted and raise a warning."""
+    header_words: Mapping[str, str] = field(default_factory=dict)
+    """For a publisher whose headers vary and run over several rows: a pattern for how each begins, without spaces."""
 
     def match(self, stem: str) -> dict[str, str] | None:
         """The columns that a file's name supplies, or None if the file is not of this table."""

@@ -1,8 +1,9 @@
-"""Optional code tables, shared by all sources and always known: those of CMS's planned readmission algorithm."""
+"""Optional code tables, shared by all sources and always known: for planned readmissions, and for the claim rules."""
 
-from claimwatch.sources.declaration import Code, Column, Source, Table, choice
+from claimwatch.sources.declaration import Code, Column, Date, Id, Integer, Source, Table, Text, choice
 
 TUVA = "(?:readmissions__)?"
+SERVICE = Code(pad_to=5)
 SOURCE = Source(
     "reference",
     (
@@ -44,6 +45,53 @@ SOURCE = Source(
             "planned_icd10_code",
             TUVA + r"(?P<list>acute.diagnosis.icd.10.cm|potentially.planned.icd.10.pcs)",
             (Column("code", Code(), "icd_10_cm", otherwise="icd_10_pcs", required=True),),
+        ),
+        Table(
+            "ncci_pair",
+            r"(?:.*[^a-z])?cci(?P<biller>pra|oph).*",
+            (
+                Column("column_1", SERVICE, required=True),
+                Column("column_2", SERVICE, required=True),
+                Column("effective_on", Date(), required=True),
+                Column("deleted_on", Date(), required=True, may_be_blank=True),
+                Column("modifier_indicator", choice("0 1 9"), required=True),
+            ),
+            header_words={
+                "column_1": "column1",
+                "column_2": "column2",
+                "effective_on": "effective",
+                "deleted_on": "deletion",
+                "modifier_indicator": "modifier",
+            },
+        ),
+        Table(
+            "unit_limit",
+            r"(?:.*[^a-z])?mue.?(?P<biller>practitioner|outpatient|dme).*",
+            (
+                Column("service", SERVICE, required=True),
+                Column("most_units", Integer(), required=True),
+                Column("indicator", Text(), required=True),
+            ),
+            header_words={"service": "hcpcs|cptcode", "most_units": ".*muevalue", "indicator": ".*adjudication"},
+        ),
+        Table(
+            "excluded_provider",
+            r"updated.*|leie.*",
+            (
+                Column("npi", Id(), required=True, may_be_blank=True),
+                Column("authority", Text(), "EXCLTYPE"),
+                Column("excluded_on", Date(), "EXCLDATE", required=True),
+                Column("reinstated_on", Date(), "REINDATE"),
+                Column("waived_on", Date(), "WAIVERDATE"),
+            ),
+        ),
+        Table(
+            "provider_specialty",
+            r"provider.?specialt.*",
+            (
+                Column("provider_id", Id(), required=True, otherwise="npi"),
+                Column("specialty", Text(), required=True, may_be_blank=True),
+            ),
         ),
     ),
 )
