@@ -4,7 +4,9 @@
 with hit as (
     select
         claim_key,
-        string_agg(concat_ws(' ', rule, related_claim_id), chr(10) order by rule) as rules
+        string_agg(
+            concat(rule, chr(9), line_number, chr(9), amount, chr(9), reason), chr(10) order by rule, line_number
+        ) as rules
     from scores.claim_rule_hit
     where series_id = :hit_series and scores.is_in(:hit_edition, added_in, removed_in)
     group by claim_key
@@ -12,7 +14,8 @@ with hit as (
 
 select
     hashtextextended(
-        concat(claim.claim_key, member.sex, member.birth_date, claim.care_setting, hit.rules), claim.fingerprint
+        concat(claim.claim_key, member.sex, member.birth_date, claim.care_setting, claim.lines_digest, hit.rules),
+        claim.fingerprint
     ) as fingerprint,
     claim.fingerprint as claim_version,
     hashtextextended(coalesce(claim.member_id, claim.claim_id), :seed) & 65535 as draw,

@@ -9,10 +9,9 @@ with setting as (
 select
     claim.draw, claim.claim_type, claim.care_setting, claim.paid_amount, claim.days, claim.units, claim.sex, claim.age,
     claim.age_band, claim.stay_band, claim.payment_quintile, claim.drg, claim.principal_diagnosis, claim.diagnoses,
-    claim.procedures, claim.services, claim.modifiers
+    claim.procedures, claim.services, claim.modifiers, claim.provider_id, claim.claim_id, claim.claim_key
 from (:claims) as claim
 inner join setting on claim.care_setting = setting.care_setting
 where
     (hashint8extended(claim.claim_version, :seed) & 16777215) < setting.share * 16777216
-    and (:since is null or claim.service_date >= :since)
-order by claim.claim_id, claim.claim_key;
+    and (:since is null or claim.service_date >= :since);

@@ -29,7 +29,8 @@ select
     risk.claim_version,
     decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note,
     risk.care_setting,
-    risk.claim_key
+    risk.claim_key,
+    decision.amount as decision_amount
 from {rows}
 left join scores.decision as decision
     on
@@ -60,13 +61,13 @@ select scores.describe(
     'model_id', 'The model that gave the score; see reporting.model.',
     'score', 'How much the claim stands out in its setting: 2 is one claim in 100, 3 one in 1,000.',
     'rank', '1 is the highest score in the source. Ties go by claim id.',
-    'is_flagged', 'Above the flag percentile for its setting, or a duplicate, or a service after death.',
+    'is_flagged', 'Above the flag percentile for its setting, or with a clear excess, or a rule''s dollars.',
     'reasons', 'What stands out and which rules it breaks, separated by semicolons.',
     'claim_type', 'Inpatient for a hospital admission, outpatient for any other facility''s bill, or professional.',
     'service_date', 'The first day of service, if the claim has one.',
     'paid_amount', 'What was paid, in dollars.',
     'expected_amount', 'The usual payment for such a claim; under the baseline, the median payment.',
-    'excess_amount', 'Dollars at stake: paid above expected, or all of a duplicate or a claim after death.',
+    'excess_amount', 'Dollars at stake: the sum of its lines'', as in claim_line.',
     'first_flagged_on', 'The first published date on which the claim was flagged; empty if it is not now.',
     'percentile', 'The score as a percentile of the training claims of its setting.',
     'payment_percentile', 'The percentile of how far the payment exceeds the expected one.',
@@ -81,7 +82,8 @@ select scores.describe(
     'ensemble_percentile', 'The percentile of the outlier ensemble, if that detector ran.',
     'claim_version', 'A number that changes whenever the claim''s payment, dates or codes do.',
     'care_setting', 'Where the care was given, as in reporting.claim. A claim is judged among those of its setting.',
-    'claim_key', 'Identifies the claim within its source.'
+    'claim_key', 'Identifies the claim within its source.',
+    'decision_amount', 'The dollars found to be overpaid, if the decision gave them.'
 );
 select scores.describe_decisions('reporting.claim_anomaly');
 select scores.describe_like('reporting.claim_anomaly_history', 'reporting.claim_anomaly');

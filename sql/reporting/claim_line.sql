@@ -1,5 +1,12 @@
 -- One row for each line of each live claim.
 create or replace view reporting.claim_line as
+with scored as (
+    select edition.source, risk.*
+    from scores.current as edition
+    inner join scores.claim as risk
+        on edition.series_id = risk.series_id and scores.is_in(edition.edition_id, risk.added_in, risk.removed_in)
+)
+
 select
     claim.source,
     claim.claim_id,
@@ -21,19 +28,35 @@ select
     claim.provider_id,
     claim.claim_key,
     claim.as_of,
-    scored.expected_amount,
-    scored.excess_amount,
-    scored.reasons
+    coalesce(
+        cast(nullif(split_part(scored.line_expected, ' ', cast(row_number() over placed as integer)), '') as numeric(14, 2)),
+        case when scored.line_expected is null then scored.expected_amount end
+    ) as expected_amount,
+    coalesce(
+        cast(nullif(split_part(scored.line_excess, ' ', cast(row_number() over placed as integer)), '') as numeric(14, 2)),
+        case when scored.line_excess is null then scored.excess_amount end
+    ) as excess_amount,
+    case
+        when scored.line_excess is null then scored.reasons
+        else coalesce(
+            nullif(split_part(scored.line_reasons, chr(10), cast(row_number() over placed as integer)), ''),
+            'Nothing stands out'
+        )
+    end as reasons
 from scores.newest_claim as claim
 inner join core.claim_line as line
     on
         (claim.source, claim.claim_id, claim.claim_key, claim.known_on)
         = (line.source, line.claim_id, line.claim_key, line.known_on)
-left join reporting.claim_anomaly as scored
+left join scored
     on
         (claim.source, claim.claim_id, claim.member_id, claim.claim_key)
         = (scored.source, scored.claim_id, scored.member_id, scored.claim_key)
-        and claim.paid_amount = line.paid_amount and line.paid_amount != 0;
+-- A filter on any column of the partition is applied before the lines are numbered.
+window placed as (
+    partition by claim.source, claim.claim_key, claim.claim_id, claim.member_id, claim.provider_id, claim.care_setting
+    order by line.line_number, line.service, line.paid_amount, line.modifiers, line.units
+);
 
 select scores.describe(
     'reporting.claim_line', 'One row for each line of each live claim. A claim''s lines add up to its payment.',
@@ -57,7 +80,7 @@ select scores.describe(
     'provider_id', 'The claim''s facility or biller.',
     'claim_key', 'Identifies the claim within its source.',
     'as_of', 'The date of the run.',
-    'expected_amount', 'The claim''s expected payment, on a line that holds all of its payment.',
-    'excess_amount', 'The claim''s dollars at stake, on such a line.',
-    'reasons', 'The claim''s reasons, on such a line.'
+    'expected_amount', 'The usual payment for the line, or its share of the claim''s where the line has no price.',
+    'excess_amount', 'Dollars at stake. A claim''s lines add up to its excess.',
+    'reasons', 'What is wrong with the line, or with the whole of its claim.'
 );

@@ -12,7 +12,10 @@ select
     provider.excess_amount,
     provider.score,
     place.rank,
-    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note
+    decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note,
+    provider.specialty,
+    provider.reasons,
+    provider.amount_at_stake
 from scores.current as edition
 inner join scores.current_rank as place on edition.series_id = place.series_id
 inner join scores.provider as provider on place.series_id = provider.series_id and place.slot = provider.slot
@@ -32,6 +35,9 @@ select scores.describe(
     'excess_amount', 'Dollars at stake on its flagged claims.',
     'score',
     'Flags over expected flags, shrunk towards 1 where there are few claims. 3 is three times the peers'' rate.',
-    'rank', '1 is the highest score in the source. Ties go by provider id.'
+    'rank', '1 is the highest score in the source. Ties go by provider id.',
+    'specialty', 'As the reference folder gives it; else inferred from what it bills, or a facility''s care setting.',
+    'reasons', 'How it stands out from its specialty, separated by semicolons. Empty if it does not.',
+    'amount_at_stake', 'The largest of the amounts in its reasons, which can overlap.'
 );
 select scores.describe_decisions('reporting.provider_anomaly');

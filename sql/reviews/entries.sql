@@ -6,5 +6,6 @@ create temporary table entry (
     subject_id text collate "C" not null,
     decision text,
     note text,
+    amount numeric(14, 2),
     review_key text
 ) on commit drop;

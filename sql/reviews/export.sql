@@ -4,11 +4,11 @@ select
     *,
     scores.review_key(:subject_id, :version, decision, decision_note)
     || '-' || (select coalesce(max(review.review_id), 0) from scores.review as review) as review_key
-from :view
+from :rows as listed
 where
     (:source is null or source = :source)
     and (:as_of is null or as_of = :as_of)
-    and (:top is null or rank <= :top)
+    and (:top is null or :rank <= :top)
     and (not :flagged or :is_flagged)
     and (not :undecided or decision is null)
 order by :ordering;

@@ -3,14 +3,16 @@
 with known as (
     select
         edition.source, 'claim' as subject, claim.claim_id as subject_id, claim.claim_version,
-        claim.is_flagged as was_flagged, claim.reasons, claim.member_id, claim.claim_key
+        claim.is_flagged as was_flagged, claim.reasons, claim.member_id, claim.claim_key,
+        claim.paid_amount, claim.excess_amount
     from scores.current as edition
     inner join scores.claim as claim
         on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
     where claim.claim_id = any(:claims)
     union all
     select distinct
-        series.source, listed.subject, listed.subject_id, 0, false, null, listed.member_id, cast(null as bigint)
+        series.source, listed.subject, listed.subject_id, 0, false, null, listed.member_id, cast(null as bigint),
+        cast(null as numeric), cast(null as numeric)
     from (
         select series_id, 'provider' as subject, provider_id as subject_id, null as member_id from scores.provider
         where provider_id = any(:providers)
@@ -36,6 +38,7 @@ told_before as (
     where
         review.source = coalesce(entry.source, review.source)
         and coalesce(entry.note = review.note, entry.note is null)
+        and coalesce(entry.amount = review.amount, entry.amount is null)
         and (
             review.review_id > cast(substring(entry.review_key from '-([0-9]{1,9})$') as integer)
             or starts_with(
@@ -53,6 +56,9 @@ select
     known.reasons,
     known.member_id,
     known.claim_key,
+    known.paid_amount,
+    known.excess_amount,
+    coalesce(entry.amount != held.amount, entry.amount is not null) as has_new_amount,
     held.decided_by as held_by,
     told_before.number is not null as is_told_before,
     scores.review_key(entry.subject_id, coalesce(known.claim_version, 0), entry.decision, entry.note) as review_key

@@ -13,6 +13,7 @@ news as (
     where
         coalesce((select subject.decision from subject), 'reopened') != :decision
         or (:note is not null and :note is distinct from (select subject.note from subject))
+        or (:amount is not null and :amount is distinct from (select subject.amount from subject))
         or (:anew and (select subject.decided_at from subject) < current_date)
 ),
 
@@ -24,11 +25,12 @@ superseded as (
 
 insert into scores.review (
     source, subject, subject_id, claim_version, member_id, decision, decided_by, note, as_of, was_flagged, rules,
-    reasons
+    reasons, claim_key, paid_amount, excess_amount, amount
 )
 select
     :source, :subject, :subject_id, :claim_version, :member_id, :decision, :decided_by, :note,
     (select max(publication.as_of) from scores.publication as publication where publication.source = :source),
-    :was_flagged, cast(:rules as text[]), cast(:reasons as text[])
+    :was_flagged, cast(:rules as text[]), cast(:reasons as text[]), :claim_key, :paid_amount, :excess_amount,
+    coalesce(:amount, (select subject.amount from subject where subject.decision = :decision))
 from news
 where (select count(*) from superseded) >= 0;

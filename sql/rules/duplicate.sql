@@ -1,5 +1,5 @@
--- Reason: Duplicate: the same member, provider, date and codes as claim {related}
--- Nothing is due.
+-- Reason: Duplicate: the same member, provider, date and codes as claim {related_claim_id}
+-- Authority: The plan's own claims
 -- One row for each paid claim that is like an earlier one of the same payer, member, provider, clinician, date, codes
 -- and modifiers. Revenue codes count where there is no DRG or service; with no code at all, the amount must match.
 -- Late charges and the interim bills of one stay are no duplicates.
@@ -21,6 +21,7 @@ shared_visit as (
 candidate as (
     select
         claim_key, claim_id, member_id, data_source, provider_id, from_date, claim_type, drg, principal_diagnosis,
+        paid_amount,
         case when claim_type = 'professional' then clinician_id end as clinician_id,
         case when discharged_to = 'still in hospital' then to_date end as interim_until,
         case when coalesce(drg, diagnoses, principal_diagnosis, procedures, services) is null then paid_amount end
@@ -46,6 +47,7 @@ twin as (
         candidate.claim_key,
         candidate.claim_id,
         candidate.member_id,
+        candidate.paid_amount,
         first_value(candidate.claim_id) over alike as original_id
     from candidate
     inner join core.claim_arrivals(:source, :as_of) as came on candidate.claim_key = came.claim_key
@@ -64,5 +66,5 @@ twin as (
     )
 )
 
-select claim_key, claim_id, member_id, original_id as related_claim_id from twin
+select claim_key, claim_id, member_id, original_id as related_claim_id, paid_amount as amount from twin
 where claim_id != original_id;

@@ -1,4 +1,5 @@
 -- Reason: Overlapping stay: admitted before the discharge from another stay
+-- Authority: The plan's own claims
 -- One row for each admission that starts before the member's discharge from an earlier one. The bills of one long stay
 -- share its admission date, and do not overlap.
 with admission as (

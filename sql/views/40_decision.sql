@@ -12,6 +12,7 @@ select
     rules,
     reasons,
     was_flagged,
-    member_id
+    member_id,
+    amount
 from scores.review
 where not is_superseded and decision != 'reopened';

@@ -26,6 +26,7 @@ from claimwatch.scorers.hospital_days.hhp.model import DaysModel, admission_curv
 from claimwatch.scorers.readmission.lace import POINTS, lace
 from tests.learning.made_up import made_up
 from tests.scorers.claim_anomaly.test_detection import NURSING, admissions, fitted
+from tests.scorers.claim_anomaly.test_lines import office_claims
 from tests.scorers.heart_attack.test_candidates import members
 
 FOLDER = Path(__file__).parent
@@ -80,6 +81,11 @@ def claims():
     return model, pd.concat([training.head(20), admissions(ROWS, seed=1)], ignore_index=True)
 
 
+def itemised():
+    training = office_claims(400)
+    return fitted(training), office_claims(ROWS, seed=1)
+
+
 MODELS = {
     "lace": partial(classifier, lace, cross_fit=True),
     "blend": partial(classifier, CLASSIFIERS["blend"], calibration="isotonic"),
@@ -90,6 +96,7 @@ MODELS = {
     "count": partial(total, select_count, CLASSIFIERS["logistic"]),
     "amount": partial(total, select_amount, LOG_MEANS["blend"]),
     "claims": claims,
+    "itemised_claims": itemised,
 }
 
 if __name__ == "__main__":

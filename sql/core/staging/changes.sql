@@ -99,6 +99,8 @@ delete from core.claim
 where source = :source and claim_id in (select touched_claim.claim_id from touched_claim);
 delete from core.claim_line
 where source = :source and claim_id in (select touched_claim.claim_id from touched_claim);
+delete from core.claim_chain
+where source = :source and claim_id in (select touched_claim.claim_id from touched_claim);
 delete from core.drug_fill
 where source = :source and claim_id in (select touched_claim.claim_id from touched_claim);
 delete from core.member

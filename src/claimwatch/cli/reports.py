@@ -35,7 +35,8 @@ def export(
     worklists: Annotated[
         list[str] | None,
         typer.Argument(
-            help="claim_anomaly, provider_anomaly, member_risk, readmission_risk [default: these]; hhp_entry."
+            help="claim_queue, claim_anomaly, provider_anomaly, member_risk, readmission_risk [default: these];"
+            " hhp_entry."
         ),
     ] = None,
     out: Annotated[

@@ -30,6 +30,10 @@ def review(
         str | None, typer.Option(metavar="ID", help="Needed if two members share a claim's or a stay's id.")
     ] = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why, or what was done.")] = None,
+    amount: Annotated[
+        str | None,
+        typer.Option(metavar="DOLLARS", help="What each confirmed claim was overpaid [default: its excess]."),
+    ] = None,
     who: Annotated[
         str | None, typer.Option("--who", "--by", metavar="NAME", help="Who decided [default: your login].")
     ] = None,
@@ -38,7 +42,7 @@ def review(
     from dataclasses import replace
 
     from claimwatch.errors import without_values
-    from claimwatch.reporting.reviews import Entry, record
+    from claimwatch.reporting.reviews import Entry, dollars, record
     from claimwatch.settings import load_settings
     from claimwatch.sources import declared
 
@@ -46,13 +50,14 @@ def review(
     source = source and declared(source, settings).name
     named = {"claim": claim, "member": member, "stay": stay, "provider": provider}
     given = partial(Entry, source=source, note=(note or "").strip() or None, member_id=of_member, is_made_now=True)
+    given = partial(given, amount=dollars(amount, "--amount"))
     entries = [
         given(f"--{kind}" + f" number {n}" * (len(ids) > 1), kind, id_.strip(), decision.lower())
         for kind, ids in named.items()
         if ids and decision
         for n, id_ in enumerate(ids, 1)
     ]
-    if (file and (decision or note or any(named.values()))) or not (file or entries):
+    if (file and (decision or note or amount or any(named.values()))) or not (file or entries):
         raise UsageError("Give a decision with --claim, --member, --stay or --provider; or give --file alone.")
     if file:
         from claimwatch.reporting.review_file import entries_in

@@ -2,7 +2,7 @@
 
 from claimwatch.codes.chapters import chapter, procedure_group
 from claimwatch.codes.charlson import CHARLSON_WEIGHTS, charlson_conditions, charlson_index
-from claimwatch.codes.drgs import describe_drg
+from claimwatch.codes.drgs import complications, describe_drg
 from claimwatch.codes.tables import (
     clinical_words,
     describe,
@@ -18,6 +18,7 @@ __all__ = [
     "charlson_conditions",
     "charlson_index",
     "clinical_words",
+    "complications",
     "describe",
     "describe_drg",
     "describe_procedure",

@@ -1,7 +1,10 @@
-"""The titles of MS-DRGs, from the CMS definitions manuals that the drgpy package carries."""
+"""The titles of MS-DRGs and their complications, from the CMS definitions manuals that the drgpy package carries."""
 
 import re
 from functools import cache
+from typing import Any
+
+from claimwatch.codes.tables import stems
 
 NEWEST, OLDEST = None, "v36"
 
@@ -14,7 +17,19 @@ def describe_drg(drg: str) -> str | None:
 
 
 @cache
+def complications() -> dict[str, str]:
+    """MCC or CC, for each ICD-10 diagnosis that is one. A parent may once have been billed, and has its children's."""
+    listed = sorted(_manual(NEWEST).ccmap.items(), key=lambda item: item[1]["level"])
+    return {f"10:{stem}": entry["level"] for code, entry in listed for stem in stems(code)}
+
+
+@cache
 def _titles(version: str | None) -> dict[str, str]:
+    return {drg: entry["desc"] for drg, entry in _manual(version).drgmap.items()}
+
+
+@cache
+def _manual(version: str | None) -> Any:
     from drgpy.msdrg import DRGEngine
 
-    return {drg: entry["desc"] for drg, entry in DRGEngine(version).drgmap.items()}
+    return DRGEngine(version)

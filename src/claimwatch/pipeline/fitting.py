@@ -80,7 +80,8 @@ def load(model: Model, name: str) -> Any:
 
 def _recipe(snapshot: Snapshot, name: str) -> tuple[Any, ...]:
     """All but its rows that names a model. Defaults are left out, so that a new setting renames none."""
-    chosen = getattr(snapshot.settings, name).model_dump(mode="json", exclude_defaults=True)
+    section = getattr(snapshot.settings, name)
+    chosen = section.model_dump(mode="json", exclude_defaults=True, exclude=section.NOT_FOR_TRAINING)
     return chosen, snapshot.settings.seed, scorer(name).feature_version
 
 

@@ -21,7 +21,7 @@ from claimwatch.pipeline.training import models_in_force, refitting
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
 from claimwatch.scorers.claim_anomaly.reference import References, training_part
 from claimwatch.scorers.claim_anomaly.steps import examples, put_rule_hits
-from claimwatch.scorers.claim_anomaly.worklist import worklist
+from claimwatch.scorers.claim_anomaly.worklist import BY_LINE, worklist
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 from claimwatch.settings.ingest import Ingest, Mapping
 from claimwatch.sources.declaration import Source
@@ -57,7 +57,7 @@ def _scored(snapshot: Snapshot, model: Model, files: list[InboxFile], components
     claims = pd.concat(batches, ignore_index=True)
     if unpriced := int((claims["paid_amount"].fillna(0) == 0).sum()):
         log.warning("Claims with no amount to be paid, which cannot be found overpaid or duplicates: %s", unpriced)
-    rows = worklist(model.fitted, claims, dictionary).assign(model_id=model.model_id)
+    rows = worklist(model.fitted, claims, dictionary).drop(columns=BY_LINE).assign(model_id=model.model_id)
     if components:
         rows = rows.join(_components(snapshot, model, claims))
     rows["service_date"] = rows["service_date"].dt.date

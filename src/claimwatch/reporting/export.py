@@ -31,8 +31,10 @@ def export(
         raise UsageError(f"There is no worklist {min(unknown)!r}. They are {', '.join([*WORKLISTS, HHP_ENTRY])}.")
     if is_file and kind != "xlsx" and len(names) != 1:
         raise UsageError(f"One file of {kind} holds one worklist. Name one of {', '.join(WORKLISTS)}.")
-    if selection.as_of and "provider_anomaly" in names:
-        raise UsageError("provider_anomaly has no history, so it takes no --as-of.")
+    if selection.as_of and (
+        newest := [name for name in names if name in WORKLISTS and not WORKLISTS[name].has_history]
+    ):
+        raise UsageError(f"{newest[0]} has no history, so it takes no --as-of.")
     names = names or [name for name, worklist in WORKLISTS.items() if worklist.has_history or not selection.as_of]
 
     db.commit()

@@ -6,11 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from claimwatch.errors import UsageError
-from claimwatch.reporting.reviews import SUBJECTS, Entry
+from claimwatch.reporting.reviews import SUBJECTS, Entry, dollars
 from claimwatch.reporting.spreadsheets import read_sheets, readable
 
 ALIASES = {"note": "decision_note", "notes": "decision_note"}
-READ = ("source", "decision", "decision_note", "decided_by", "review_key", *(f"{kind}_id" for kind in SUBJECTS))
+READ = (
+    "source",
+    "decision",
+    "decision_note",
+    "decision_amount",
+    "decided_by",
+    "review_key",
+    *(f"{kind}_id" for kind in SUBJECTS),
+)
 
 
 class NoDecisions(UsageError):
@@ -38,14 +46,14 @@ def _of_sheet(sheet: str, rows: Iterator[Sequence[Any]]) -> list[Entry] | None:
 def _entries(sheet: str, header: list[str], subject: str, rows: Iterator[tuple[int, Sequence[Any]]]) -> Iterator[Entry]:
     if repeated := [name for name in READ if header.count(name) > 1]:
         raise UsageError(f"{sheet} has the column {repeated[0]} twice.")
-    filled_in = [place for place, name in enumerate(header) if name in ("decision", "decision_note")]
+    filled_in = [place for place, name in enumerate(header) if name in ("decision", "decision_note", "decision_amount")]
     for number, row in rows:
         if not any(row[place] not in (None, "") for place in filled_in if place < len(row)):
             continue
         place, cells = f"{sheet}, row {number}", dict(zip(header, row, strict=False))
         text = {name: _text(cells.get(name)) for name in READ}
         decision = text["decision"] and text["decision"].lower()
-        if decision == "decision" or not (decision or text["decision_note"]):
+        if decision == "decision" or not (decision or text["decision_note"] or text["decision_amount"]):
             continue
         # A number has lost its leading zeros, and could pass for another id. A key would show that.
         if isinstance(cells.get(f"{subject}_id"), int | float) and not text["review_key"]:
@@ -60,6 +68,7 @@ def _entries(sheet: str, header: list[str], subject: str, rows: Iterator[tuple[i
             text["decided_by"],
             text["review_key"] and text["review_key"].lower(),
             text["member_id"],
+            amount=dollars(text["decision_amount"], place),
         )
 
 

@@ -1,8 +1,10 @@
 """Records decisions on claims, providers, members and stays. Errors name a place, never an id."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -46,6 +48,8 @@ class Entry:
     """Tells apart claims or stays that share an id."""
     is_made_now: bool = False
     """As on the command line. A file may be old, so a contact in one is not taken for another contact."""
+    amount: Decimal | None = None
+    """The dollars found to be overpaid on a confirmed claim."""
 
 
 def record(db: Connection, entries: Sequence[Entry], by: str) -> Counter[str]:
@@ -65,7 +69,7 @@ def record(db: Connection, entries: Sequence[Entry], by: str) -> Counter[str]:
                 member_id = match.member_id if entry.subject == "stay" else ""
                 subject = Subject(match.source, entry.subject, entry.subject_id, match.claim_version, member_id)
                 earlier, _ = wanted.setdefault(subject, (entry, match))
-                if (earlier.decision, earlier.note) != (entry.decision, entry.note):
+                if (earlier.decision, earlier.note, earlier.amount) != (entry.decision, entry.note, entry.amount):
                     faults.append(f"{entry.place}: {earlier.place} says otherwise of the same {entry.subject}.")
         if faults:
             more = [f"And {len(faults) - FAULTS_SHOWN:,} more."] if len(faults) > FAULTS_SHOWN else []
@@ -82,6 +86,15 @@ def has_unrecorded(db: Connection, entries: Sequence[Entry]) -> bool:
     return bool(standings - {"unchanged", "outdated"})
 
 
+def dollars(text: str | None, place: str) -> Decimal | None:
+    """An amount as people write one, such as $1,250.50."""
+    if text is None:
+        return None
+    if not re.fullmatch(r"\$? ?(\d{1,9}|\d{1,3}(,\d{3}){1,2})(\.\d+)?", text):
+        raise UsageError(f"{place}: the amount is not a number of dollars, such as 1250.50.")
+    return round(Decimal(re.sub("[$, ]", "", text)), 2)
+
+
 def reason_kinds(reasons: str | None) -> list[str]:
     """A claim's reasons without their details, which can name other claims."""
     return list(dict.fromkeys(part.partition(": ")[0] for part in (reasons or "").split("; ") if ": " in part))
@@ -91,6 +104,7 @@ def _matched(db: Connection, entries: Sequence[Entry]) -> Iterator[tuple[Entry, 
     execute(db, "reviews/entries.sql")
     texts = ("source", "subject", "subject_id", "decision", "note", "review_key")
     columns = {name: pa.array([getattr(entry, name) for entry in entries], pa.string()) for name in texts}
+    columns["amount"] = pa.array([entry.amount for entry in entries], pa.decimal128(14, 2))
     copy.write(db, "entry", pa.table({"number": range(len(entries)), **columns}))
     ids = {f"{kind}s": [entry.subject_id for entry in entries if entry.subject == kind] for kind in SUBJECTS}
     for number, matches in groupby(execute(db, "reviews/match.sql", **ids).all(), lambda row: row.number):
@@ -111,7 +125,7 @@ def _standing(entry: Entry, match: Row[Any]) -> str | None:
     then, now = entry.review_key.split("-"), match.review_key.split("-")
     if len(then) < len(now) or then[0] != now[0]:
         return "its id is not the one exported. Spreadsheets change long ids in CSV, so export as .xlsx"
-    if then[2] == now[2] or match.is_told_before:
+    if (then[2] == now[2] and not match.has_new_amount) or match.is_told_before:
         return "unchanged"
     return "outdated" if entry.subject == "claim" and (not match.source or then[1] != now[1]) else None
 
@@ -125,6 +139,10 @@ def _fault(entry: Entry, matches: list[Row[Any]]) -> str | None:
         return f"{' and '.join(sources)} each have this {entry.subject}; give its source"
     if len({(match.member_id, match.claim_version) for match in matches}) > 1:
         return f"more than one {entry.subject} has this id; give its member with --of-member, or decide in an export"
+    if entry.amount is not None and (entry.subject, entry.decision) != ("claim", "confirmed"):
+        return "only a confirmed claim takes an amount"
+    if entry.amount and entry.amount > (matches[0].paid_amount or 0):
+        return "the amount is more than the claim was paid"
     return None
 
 
@@ -141,7 +159,8 @@ def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], by: st
             "decided_by": entry.decided_by if entry.decided_by not in (None, match.held_by) else by,
             "note": entry.note,
             "anew": entry.is_made_now and entry.decision == "contacted",
-            "was_flagged": match.was_flagged,
+            "amount": entry.amount,
+            **{name: getattr(match, name) for name in ("was_flagged", "claim_key", "paid_amount", "excess_amount")},
             "rules": [hit.rule for hit in rules[key] if hit.claim_key == match.claim_key],
             "reasons": reason_kinds(match.reasons),
         }

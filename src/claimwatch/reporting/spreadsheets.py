@@ -25,8 +25,21 @@ from claimwatch.reporting.reviews import DECISIONS
 MOST_SHEET_ROWS = 1_048_575
 # What a spreadsheet would run. Apostrophes count too, so that taking one off gives back the very text.
 FORMULA_START = r"'*(?:[\t\r\n]|\s*[=+@-])"
-EDITED = ("decision", "decision_note", "decided_by")
-FIRST = ("source", "scorer", "rank", "claim_id", "stay_id", "member_id", "provider_id", *EDITED, "score", "reasons")
+EDITED = ("decision", "decision_amount", "decision_note", "decided_by")
+FIRST = (
+    "source",
+    "scorer",
+    "rank",
+    "position",
+    "claim_id",
+    "stay_id",
+    "member_id",
+    "provider_id",
+    *EDITED,
+    "score",
+    "amount_at_stake",
+    "reasons",
+)
 WIDTHS = {"reasons": 70, "decision_note": 30, "rank": 8, "score": 10}
 
 

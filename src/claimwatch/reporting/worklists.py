@@ -23,11 +23,23 @@ class Worklist:
     order: str = "source, rank"
     version: str = "0"
     has_history: bool = True
+    rank: str = "rank"
+    blanks: tuple[str, ...] = ()
+    """The columns to fill in that its view lacks."""
 
 
 WORKLISTS = {
+    "claim_queue": Worklist(
+        "claim_id",
+        "true",
+        order="source, position",
+        version="claim_version",
+        has_history=False,
+        rank="position",
+        blanks=("decision", "decision_amount", "decision_note", "decided_by"),
+    ),
     "claim_anomaly": Worklist("claim_id", "is_flagged", version="claim_version"),
-    "provider_anomaly": Worklist("provider_id", "flagged > 0", has_history=False),
+    "provider_anomaly": Worklist("provider_id", "(flagged > 0 or reasons is not null)", has_history=False),
     "member_risk": Worklist("member_id", "tier = 'high'", order="source, scorer, rank, member_id"),
     "readmission_risk": Worklist("stay_id", "is_flagged"),
 }
@@ -48,10 +60,13 @@ def read_worklist(db: Connection, name: str, selection: Selection) -> pa.Table:
     if name == HHP_ENTRY:
         return _hhp_entry(db, selection.as_of)
     worklist = WORKLISTS[name]
+    view = f"reporting.{name}{'_history' if selection.as_of and worklist.has_history else ''}"
+    blanks = "".join(f", cast(null as text) as {column}" for column in worklist.blanks)
     query = render(
         db,
         "reviews/export.sql",
-        view=identifier(f"reporting.{name}{'_history' if selection.as_of and worklist.has_history else ''}"),
+        rows=fragment(f"(select *{blanks} from {view})"),
+        rank=identifier(worklist.rank),
         subject_id=identifier(worklist.subject_id),
         version=fragment(worklist.version),
         is_flagged=fragment(worklist.flagged),

@@ -1,6 +1,6 @@
 """Settings of the claim_anomaly scorer."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,8 @@ Detector = Literal["expectation", "pca_mahalanobis", "knn_distance", "knn_densit
 
 
 class ClaimAnomaly(Section):
+    NOT_FOR_TRAINING: ClassVar = {"minimum_amount", "look_back_days"}
+
     detector: Detector = "expectation"
     """What gives the score. The default holds each part of a claim against the rest; the others find rare claims."""
     also_run: tuple[Detector, ...] = ()
@@ -22,3 +24,7 @@ class ClaimAnomaly(Section):
     """The reference detectors keep the principal components that explain this share of the variance."""
     neighbours: int = Field(default=20, ge=1)
     """How many neighbours knn_distance, knn_density and lof look at."""
+    minimum_amount: float = Field(default=25, ge=0)
+    """The queue leaves out flags with fewer dollars at stake."""
+    look_back_days: int = Field(default=1095, ge=1, le=36_500)
+    """The queue leaves out claims whose service began more than this many days before the as-of date."""

@@ -52,6 +52,7 @@ def test_rules(ruled):
     assert ruled.rows(HITS) == [
         ("A copy", "duplicate", "Z original"),
         ("lapsed", "not_enrolled", None),
+        ("plain", "duplicate_line", "other diagnosis"),
         ("stay 2", "overlapping_stay", "stay 1"),
         ("stranger", "not_enrolled", None),
         ("too late", "after_death", None),
@@ -84,14 +85,14 @@ def test_claims_with_no_codes_are_duplicates_only_at_the_same_amount(site):
     assert site.rows(HITS) == [("C", "duplicate", "A")]
 
 
-def test_a_duplicate_or_a_service_after_death_is_flagged_whatever_its_score(ruled):
+def test_a_claim_that_breaks_a_rule_is_flagged_whatever_its_score(ruled):
     sql = """
         select claim_id, is_flagged, excess_amount, split_part(reasons, ':', 1) from reporting.claim_anomaly
         where claim_id in ('A copy', 'too late', 'lapsed') and score < 1 order by 1
     """
     assert ruled.rows(sql) == [
         ("A copy", True, 10, "Duplicate"),
-        ("lapsed", False, 0, "Not enrolled"),
+        ("lapsed", True, 100, "Not enrolled"),
         ("too late", True, 5, "After death"),
     ]
 

@@ -18,6 +18,17 @@ CLAIM = f"""
     claim_id, member_id, service_date as served, claim_type as type, score,
     round(paid_amount) as "paid $", round(expected_amount) as "expected $", reasons, {DECISION}
 """
+QUEUE = """
+    select
+        position, claim_id, member_id, provider_id, service_date as served, care_setting as setting,
+        round(paid_amount) as "paid $", round(amount_at_stake) as "at stake $", reasons
+    from reporting.claim_queue where source = :source and position <= :top order by position
+"""
+PEERS = """
+    select provider_id, specialty, round(amount_at_stake) as "at stake $", reasons, decision
+    from reporting.provider_anomaly where source = :source and reasons is not null
+    order by amount_at_stake desc, provider_id limit :top
+"""
 PROVIDER = f"""provider_id, score, claims, flagged, round(excess_amount) as "excess $", {DECISION}"""
 STAY = f"""
     stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier, days_left as "days left",
@@ -35,10 +46,12 @@ def sections(report: Report) -> Iterator[Section]:
         source, scorer = key["source"], scorers.scorer(key["scorer"])
         facts = {}
         if scorer.entity == "claim":
-            providers = captioned(_top(report, "provider_anomaly", PROVIDER, source), "Providers against their peers")
+            providers = captioned(_top(report, "provider_anomaly", PROVIDER, source), "Providers with the most flags")
             rules = captioned(report.read("report/rule_hits.sql", source=source), "Rules broken")
             tables = [
-                _claims(report, source),
+                _claims(report, report.read(QUEUE, source=source, top=report.top), "The queue"),
+                captioned(report.read(PEERS, source=source, top=report.top), "Providers unlike their specialty"),
+                _claims(report, _top(report, "claim_anomaly", CLAIM, source), "Highest scores"),
                 providers,
                 rules,
                 _hit_rates(report, source),
@@ -78,17 +91,18 @@ def _top(report: Report, view: str, columns: str, source: str, scorer: str | Non
     return rows.dropna(axis="columns", how="all")
 
 
-def _claims(report: Report, source: str) -> pd.DataFrame:
-    rows = _top(report, "claim_anomaly", CLAIM, source)
+def _claims(report: Report, rows: pd.DataFrame, caption: str) -> pd.DataFrame:
     if len(rows) and not report.with_ids:
+        rows = rows.drop(columns=IDENTIFYING, errors="ignore")
         rows["reasons"] = [", ".join(reason_kinds(reasons)) or None for reasons in rows["reasons"]]
-    return captioned(rows, "Highest scores")
+    return captioned(rows, caption)
 
 
 def _flags(report: Report, source: str) -> dict[str, str]:
     totals = execute(report.db, "report/flags.sql", source=source).one()
-    facts = {"Flagged": f"{totals.flagged:,}", "Decided": f"{totals.decided:,}"}
-    return facts | {"Excess paid on open flags": f"${totals.at_stake:,.0f}"}
+    facts = {"Flagged": f"{totals.flagged:,}", "Decided": f"{totals.decided:,}", "In the queue": f"{totals.queued:,}"}
+    dollars = {"At stake in the queue": totals.at_stake, "Confirmed": totals.identified, "Recovered": totals.recovered}
+    return facts | {name: f"${amount:,.0f}" for name, amount in dollars.items()}
 
 
 def _hit_rates(report: Report, source: str) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from claimwatch.warehouse.statements import execute, fragment, integers, render
 
 # Past this many, a list of fingerprints costs Postgres more than sending every claim does.
 LONGEST_LIST = 500_000
+WITH_LINES = "claim_anomaly/with_lines.sql"
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,12 @@ class LiveClaims:
         rows = execute(self.snapshot.db, "claim_anomaly/names.sql", **self.snapshot.params)
         return {(row.field, row.code): row.description for row in rows}
 
-    def sample(self, most: int, since: date | None = None) -> pd.DataFrame:
+    def sample(self, most: int, since: date | None = None, *, with_lines: bool = False) -> pd.DataFrame:
         """About `most` claims of each care setting, served on or after a date if one is given."""
         params = {"most": most, "since": since, "seed": self.snapshot.settings.seed}
-        return self.snapshot.read("claim_anomaly/sample.sql", claims=self._query(), **params)
+        chosen = self._rendered("claim_anomaly/sample.sql", claims=self._query(), **params)
+        claims = self.snapshot.read(WITH_LINES if with_lines else ":claims", claims=chosen)
+        return claims.sort_values(["claim_id", "claim_key"], ignore_index=True).drop(columns=["claim_id", "claim_key"])
 
     def fingerprints(self, claim_ids: list[str] | None = None) -> np.ndarray:
         """Those of the named claims, or of all."""
@@ -64,7 +67,8 @@ class LiveClaims:
         wanted = None if fingerprints is None else pd.Index(fingerprints)
         listed = integers(wanted) if wanted is not None and len(wanted) <= LONGEST_LIST else None
         sql = "select * from (:claims) as claim where :listed is null or fingerprint = any(cast(:listed as bigint[]))"
-        for claims in copy.read_batches(self.snapshot.db, sql, claims=self._query(), listed=listed):
+        chosen = self._rendered(sql, claims=self._query(), listed=listed)
+        for claims in copy.read_batches(self.snapshot.db, WITH_LINES, claims=chosen, **self.snapshot.params):
             if wanted is None:
                 yield claims
             elif (rows := wanted.get_indexer(claims["fingerprint"]) >= 0).any():
@@ -72,5 +76,7 @@ class LiveClaims:
 
     def _query(self) -> object:
         hits = {"hit_series": self.hits.series_id, "hit_edition": self.hits.edition_id}
-        params = self.snapshot.params | hits | {"seed": self.snapshot.settings.seed}
-        return fragment(render(self.snapshot.db, "claim_anomaly/claims.sql", **params))
+        return self._rendered("claim_anomaly/claims.sql", seed=self.snapshot.settings.seed, **hits)
+
+    def _rendered(self, sql: str, **params: object) -> object:
+        return fragment(render(self.snapshot.db, sql, **self.snapshot.params, **params))

@@ -74,6 +74,11 @@ class Expectation(Stored, kind="expectation"):
         batch, found, odds = self.vocabulary.read(claims), {}, {}
         for check, amount in self.amounts.items():
             found[f"expected_{amount.column}"], odds[check] = amount.assess(batch)
+            if f"line_{check}_odds" in claims:
+                is_by_line = claims[f"is_{check}_by_line"].to_numpy()
+                whole = np.where(is_by_line, 0, odds[check])
+                odds[check] = np.fmax(whole, claims[f"line_{check}_odds"].to_numpy())
+                found[f"is_{check}_of_whole"] = ~is_by_line & (whole >= odds[check])
         if self.fits:
             each, codes = zip(*(fit.assess(batch) for fit in self.fits), strict=True)
             weighted = np.array(each) * np.array(self.weights)[:, None]

@@ -9,7 +9,9 @@ import pandas as pd
 from claimwatch.learning.archive import Stored
 from claimwatch.scorers.claim_anomaly.baseline import PaymentAgainstMedian
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS, STAYS, Expectation
+from claimwatch.scorers.claim_anomaly.lines import lines_of, total
 from claimwatch.scorers.claim_anomaly.names import Dictionary
+from claimwatch.scorers.claim_anomaly.prices import FINDINGS, Prices
 from claimwatch.scorers.claim_anomaly.rarity import Rarity
 from claimwatch.scorers.claim_anomaly.reference import References, training_part
 from claimwatch.settings.claim_anomaly import ClaimAnomaly, Detector
@@ -81,13 +83,25 @@ class CareSettingModel(Stored, kind="care setting"):
 @dataclass(frozen=True)
 class AnomalyModel(Stored, kind="claim anomaly"):
     by_setting: dict[str, CareSettingModel]
+    prices: dict[str, Prices] | None = None
 
     @classmethod
     def fit(cls, claims: pd.DataFrame, dictionary: Dictionary, settings: ClaimAnomaly, seed: int) -> "AnomalyModel":
-        peers = claims.groupby("care_setting")
-        return cls({setting: CareSettingModel.fit(rows, dictionary, settings, seed) for setting, rows in peers})
+        billed = _itemised(claims, lines_of(claims)).groupby("care_setting")
+        prices = {setting: fitted for setting, rows in billed if (fitted := Prices.fit(rows))}
+        peers = _with_line_odds(claims, cls({}, prices).lines(claims)).groupby("care_setting")
+        return cls({setting: CareSettingModel.fit(rows, dictionary, settings, seed) for setting, rows in peers}, prices)
 
-    def assess(self, claims: pd.DataFrame) -> pd.DataFrame:
+    def lines(self, claims: pd.DataFrame) -> pd.DataFrame:
+        """Every line of the claims, with the findings on those that have a price."""
+        lines, prices = lines_of(claims), self.prices or {}
+        billed = _itemised(claims, lines).groupby("care_setting")
+        found = [prices[setting].assess(rows) for setting, rows in billed if setting in prices]
+        return lines.join(pd.concat([pd.DataFrame(columns=FINDINGS, dtype=float), *found]))
+
+    def assess(self, claims: pd.DataFrame, lines: pd.DataFrame | None = None) -> pd.DataFrame:
+        """`lines` saves judging them again."""
+        claims = _with_line_odds(claims, self.lines(claims) if lines is None else lines)
         each = [
             self.by_setting[setting].assess(rows) if setting in self.by_setting else _without_peers(rows)
             for setting, rows in claims.groupby("care_setting")
@@ -98,6 +112,32 @@ class AnomalyModel(Stored, kind="claim anomaly"):
 def evidence_in(found: pd.DataFrame) -> dict[str, np.ndarray]:
     """The raw figure of each check and detector."""
     return {name.removesuffix("_evidence"): found[name].to_numpy() for name in found.filter(like="_evidence")}
+
+
+def _itemised(claims: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """The paid lines whose payment is for their own service, unlike those of a stay or of a bill paid as a whole."""
+    claim = lines["claim"].to_numpy()
+    is_whole = (
+        (total(lines, lines["paid"] > 0) == 1) & (np.bincount(claim) > 1) & (claims["claim_type"] != "professional")
+    )
+    is_itemised = ~is_whole & ~claims["care_setting"].isin(STAYS)
+    rows = lines[is_itemised.to_numpy()[claim] & (lines["paid"] > 0) & lines["service"].notna()]
+    of_claim = claims.reindex(columns=["care_setting", "draw", "provider_id"]).take(rows["claim"]).set_axis(rows.index)
+    return rows.join(of_claim).assign(provider=of_claim["provider_id"].astype("str").fillna(""))
+
+
+def _with_line_odds(claims: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """Adds the odds of each claim's worst line, and whether the lines leave a check nothing to say of the whole."""
+    worst = lines.groupby("claim")[["payment_odds", "units_odds"]].max().set_axis(claims.index)
+    is_priced = worst["payment_odds"].notna() & (total(lines, (lines["paid"] > 0) & lines["expected"].isna()) == 0)
+    # Units of different services do not add up.
+    has_services = (total(lines, lines["service"].notna()) > 1) & ~claims["care_setting"].isin(STAYS)
+    return claims.assign(
+        line_payment_odds=worst["payment_odds"],
+        line_units_odds=worst["units_odds"],
+        is_payment_by_line=is_priced,
+        is_units_by_line=worst["units_odds"].notna() | has_services,
+    )
 
 
 def _assess(parts: list[Part], claims: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Why a claim is worth a look. Reasons read `Kind: detail` and are separated by semicolons."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,6 @@ import pandas as pd
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS, STAYS
 from claimwatch.scorers.claim_anomaly.model import BASELINE, NO_PEERS, REFERENCES
 from claimwatch.scorers.claim_anomaly.names import Dictionary, name
-from claimwatch.scorers.claim_anomaly.rules import rule_reasons
 from claimwatch.scorers.claim_anomaly.tokens import NO_PROCEDURE
 
 ORDINARY = "Nothing stands out"
@@ -21,22 +22,54 @@ CASE_FIELDS = ("principal_diagnosis", "drg", "procedures", "services")
 ALSO_NAMED = 2.0
 
 
-def reasons(assessed: pd.DataFrame, dictionary: Dictionary) -> pd.Series:
-    """Sentences cost far more than scores, so only claims that stand out or break a rule get any."""
-    told = assessed[assessed["stands_out"] | assessed["rules"].notna() | (assessed["detector"] == NO_PEERS)]
-    texts = pd.Series(ORDINARY, assessed.index)
-    rows = told.astype(object).where(told.notna(), None).itertuples()
-    texts[told.index] = ["; ".join(_reasons(claim, dictionary)) for claim in rows]
-    return texts
+def reasons(
+    rows: pd.DataFrame, lines: pd.DataFrame, hits: pd.DataFrame, dictionary: Dictionary
+) -> tuple[pd.Series, pd.Series]:
+    """Each claim's reasons and each line's. Sentences cost far more than scores, so only what stands out gets any.
+
+    Rules that put dollars at stake come first, then lines by their excess, then the claim as a whole. What is said of
+    a whole claim is also said of its paid lines.
+    """
+    told: dict[int, list[tuple[float, str]]] = defaultdict(list)
+    for hit in hits.dropna(subset="amount").itertuples():
+        told[hit.claim].append((hit.number, hit.reason))
+    named = lines[lines["is_payment_named"] | lines["is_units_named"]]
+    for line in named.sort_values("excess", ascending=False, kind="stable").itertuples():
+        told[line.claim] += [(line.number, text) for text in _of_line(line)]
+    chosen = rows[rows["stands_out"] | rows["is_overpaid"] | (rows["detector"] == NO_PEERS)]
+    with_lines = set(named["claim"])
+    for claim in chosen.astype(object).where(chosen.notna(), None).itertuples():
+        told[claim.Index] += [(np.nan, text) for text in _of_claim(claim, dictionary, claim.Index in with_lines)]
+    for hit in hits[hits["amount"].isna()].itertuples():
+        told[hit.claim].append((hit.number, hit.reason))
+
+    own = lines[lines["claim"].isin(list(told))]
+    of_lines = [
+        "; ".join(text for number, text in told[claim] if number == line or (np.isnan(number) and paid > 0)) or None
+        for claim, line, paid in zip(own["claim"], own["number"], own["paid"], strict=True)
+    ]
+    of_claims = {claim: "; ".join(text for _, text in each) or ORDINARY for claim, each in told.items()}
+    return (
+        pd.Series(of_claims, dtype="str").reindex(rows.index, fill_value=ORDINARY),
+        pd.Series(of_lines, own.index, dtype="str").reindex(lines.index),
+    )
 
 
-def _reasons(claim: Any, dictionary: Dictionary) -> list[str]:
-    broken = rule_reasons(claim.rules)
+def _of_line(line: Any) -> Iterator[str]:
+    which = f"line {line.number:.0f}, service {line.service},"
+    if line.is_payment_named:
+        units = f" for {_count(line.units, 'unit')}" if line.units > 1 else ""
+        expected = _dollars(_about(line.expected))
+        yield f"Payment: {which} paid {_dollars(line.paid)} where about {expected} is expected{units}"
+    if line.is_units_named:
+        usual = max(line.usual_units, 1)
+        yield f"Units: {which} has {_count(line.units, 'unit')} where about {usual:,.0f} would be expected"
+
+
+def _of_claim(claim: Any, dictionary: Dictionary, has_named_lines: bool) -> list[str]:
     if claim.detector == NO_PEERS:
         paid = f", so nothing vouches for paying {_dollars(claim.paid_amount)}" if claim.stands_out else ""
-        return [*broken, f"No peers: the model was trained on no {claim.care_setting} claim{paid}"]
-    if not claim.stands_out:
-        return broken
+        return [f"No peers: the model was trained on no {claim.care_setting} claim{paid}"]
     if claim.detector == BASELINE:
         peer = "claim of as many days" if claim.is_per_diem else "claim"
         usual = (
@@ -44,19 +77,25 @@ def _reasons(claim: Any, dictionary: Dictionary) -> list[str]:
             if claim.expected_paid_amount
             else "no other claim was paid"
         )
-        return [*broken, f"Payment: paid {_dollars(claim.paid_amount)} where {usual}"]
-    if claim.detector in REFERENCES:
+        return [] if has_named_lines else [f"Payment: paid {_dollars(claim.paid_amount)} where {usual}"]
+    named, rare = ["payment"] if claim.is_overpaid and not has_named_lines else [], []
+    if claim.stands_out and claim.detector in REFERENCES:
         whole = ", ".join([_case(claim, dictionary), f"paid {_dollars(claim.paid_amount or 0)}"])
-        return [*broken, f"Rare claim: few are like {whole}, above all in {claim.rarest}"]
-    evidence = {check: found for check in CHECKS if (found := getattr(claim, f"{check}_evidence", None)) is not None}
-    strongest, *others = sorted(evidence, key=evidence.__getitem__, reverse=True)
-    named = [strongest, *(check for check in others if evidence[check] >= ALSO_NAMED)]
-    return [*broken, *(_finding(check, claim, dictionary) for check in named)]
+        rare = [f"Rare claim: few are like {whole}, above all in {claim.rarest}"]
+    elif claim.stands_out:
+        strong = [check for check in CHECKS if (getattr(claim, f"{check}_evidence", None) or 0) >= ALSO_NAMED]
+        of_whole = [
+            check
+            for check in [claim.strongest, *strong]
+            if check and getattr(claim, f"is_{check}_of_whole", None) is not False
+        ]
+        named = list(dict.fromkeys([*of_whole, *named]))
+    return [*rare, *(_finding(check, claim, dictionary) for check in named)]
 
 
 def _finding(check: str, claim: Any, dictionary: Dictionary) -> str:
     if check == "payment":
-        expected = f"about {_dollars(_about(claim.expected_paid_amount))} is expected"
+        expected = f"about {_dollars(_about(claim.expected_amount))} is expected"
         return f"Payment: paid {_dollars(claim.paid_amount)} where {expected} for {_case(claim, dictionary)}"
     if check == "stay":
         case = f"{_case(claim, dictionary, 'stay')}, paid {_dollars(claim.paid_amount or 0)}"

@@ -1,50 +1,64 @@
-"""The claim rules. Each is one file in sql/rules, which starts with its reason and says if nothing is due."""
+"""The claim rules. Each is one file in sql/rules, whose first lines declare it.
 
+    -- Reason: the finding in words, with any column of the query in braces. An indented line continues it.
+    -- Authority: what it rests on, likewise.
+    -- Chance: the share of its dollars that the queue expects back, if not 0.8.
+    -- Needs: the reference table without which it is off.
+    -- Not for: a source that lacks what it needs, then a comma and why.
+    -- Unless: a rule that says the same of the whole claim.
+
+The query gives claim_key, claim_id and member_id, and may give line_number, related_claim_id, amount,
+effective_on and effective_until. A hit with an amount flags its claim.
+"""
+
+import re
 from dataclasses import dataclass
 from functools import cache
 
-import pandas as pd
+from sqlalchemy import Connection
 
 from claimwatch.bundle import SQL
-from claimwatch.core.snapshot import Snapshot
-from claimwatch.warehouse.statements import avoiding, statement
+from claimwatch.warehouse.statements import execute, statement
+
+DECLARATION = re.compile(r"^-- (Reason|Authority|Chance|Needs|Not for|Unless): (.*)", re.MULTILINE)
+TABLES = {
+    "ncci_pair": "ccipra-*.txt or ccioph-*.txt",
+    "unit_limit": "MCR_MUE_*.csv",
+    "excluded_provider": "UPDATED.csv",
+}
 
 
 @dataclass(frozen=True)
 class Rule:
     name: str
     reason: str
-    """May name the {related} claim."""
-    leaves_nothing_due: bool
-    """Such a rule flags the claim, with its whole payment at stake."""
+    authority: str
+    chance: str = "0.8"
+    needs: str = ""
+    not_for: str = ""
+    unless: str = ""
+
+    @property
+    def sql(self) -> str:
+        return f"rules/{self.name}.sql"
 
 
 @cache
-def rules() -> list[Rule]:
-    """Those that flag come first."""
-    found = []
+def rules() -> dict[str, Rule]:
+    found = {}
     for path in sorted((SQL / "rules").glob("*.sql")):
-        reason, due, *_ = statement(f"rules/{path.name}").splitlines()
-        found.append(Rule(path.stem, reason.removeprefix("-- Reason: "), due == "-- Nothing is due."))
-    return sorted(found, key=lambda rule: not rule.leaves_nothing_due)
+        declared = DECLARATION.findall(statement(f"rules/{path.name}").replace("\n--   ", " "))
+        found[path.stem] = Rule(path.stem, **{key.lower().replace(" ", "_"): value for key, value in declared})
+    return found
 
 
-def rule_hits(snapshot: Snapshot) -> pd.DataFrame:
-    """One row for each live claim and rule that it breaks."""
-    with avoiding(snapshot.db, "mergejoin"):
-        hits = (
-            snapshot.read(f"rules/{rule.name}.sql", enrolment_date=snapshot.enrolment_date).assign(rule=rule.name)
-            for rule in rules()
-        )
-        return pd.concat(hits, ignore_index=True)
-
-
-def rule_reasons(hits: str | None) -> list[str]:
-    """From a claim's hits as claims.sql lists them: a line for each, with the rule and any related claim."""
-    related = dict(hit.partition(" ")[::2] for hit in (hits or "").splitlines())
-    return [rule.reason.format(related=related[rule.name]) for rule in rules() if rule.name in related]
-
-
-def nothing_is_due(hits: pd.Series) -> pd.Series:
-    names = "|".join(rule.name for rule in rules() if rule.leaves_nothing_due)
-    return hits.str.contains(rf"(?m)^(?:{names})\b", na=False)
+def rules_off(db: Connection, *sources: str) -> dict[str, str]:
+    """Why, for each rule that cannot run on some of these sources."""
+    loaded = set(execute(db, "select raw_table from core.reference_files()").scalars())
+    off = {}
+    for name, rule in rules().items():
+        if rule.needs and rule.needs not in loaded:
+            off[name] = f"the inbox's reference folder has no {TABLES[rule.needs]}"
+        elif rule.not_for.partition(",")[0] in sources:
+            off[name] = f"only in {rule.not_for}"
+    return off

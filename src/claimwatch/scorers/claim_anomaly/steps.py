@@ -14,9 +14,9 @@ from claimwatch.learning.registry import Model
 from claimwatch.scorers import RECENT_DAYS
 from claimwatch.scorers.claim_anomaly.card import card
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims, features
+from claimwatch.scorers.claim_anomaly.hits import rule_hits
 from claimwatch.scorers.claim_anomaly.model import AnomalyModel
-from claimwatch.scorers.claim_anomaly.providers import against_peers
-from claimwatch.scorers.claim_anomaly.rules import rule_hits
+from claimwatch.scorers.claim_anomaly.providers import providers
 from claimwatch.scorers.claim_anomaly.worklist import worklist
 from claimwatch.settings import Settings
 from claimwatch.warehouse.overlap import one_ahead
@@ -28,7 +28,8 @@ CLAIMS = ScoreTable(
     is_ranked=True,
     faults={"has a score below zero or without end": "not (score >= 0 and score < 'infinity')"},
 )
-RULE_HITS = ScoreTable("claim_rule_hit", "scores.claim_rule_hit", ("claim_key", "rule"))
+RULE_HITS = ScoreTable("claim_rule_hit", "scores.claim_rule_hit", ("claim_key", "rule", "line_number"))
+QUEUE = ScoreTable("claim_queue", "scores.claim_queue", ("claim_key",))
 PROVIDERS = ScoreTable(
     "provider_anomaly",
     "scores.provider",
@@ -41,7 +42,7 @@ RECENT_CLAIMS = 10_000
 
 def examples(snapshot: Snapshot) -> ClaimExamples:
     live = LiveClaims(snapshot)
-    claims = live.sample(snapshot.settings.claim_anomaly.training_claims)
+    claims = live.sample(snapshot.settings.claim_anomaly.training_claims, with_lines=True)
     if claims.empty:
         raise TooLittleData("there is no claim to learn from")
     return ClaimExamples(features(claims).dropna(axis=1, how="all"), claims=claims, dictionary=live.dictionary())
@@ -70,8 +71,9 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
 
     # All reading is done by the first batch, so the next can be scored while Postgres takes this one.
     version = writer.put(CLAIMS, model.model_id, wanted, lambda new: one_ahead(scored(new)))
-    totals = snapshot.read("claim_anomaly/provider_totals.sql", **vars(version))
-    writer.put_rows(PROVIDERS, model.model_id, against_peers(totals))
+    limits = snapshot.settings.claim_anomaly.model_dump(include={"minimum_amount", "look_back_days"})
+    writer.put_rows(QUEUE, model.model_id, snapshot.read("claim_anomaly/queue.sql", **vars(version), **limits))
+    writer.put_rows(PROVIDERS, model.model_id, providers(snapshot, version))
 
 
 def put_rule_hits(snapshot: Snapshot, writer: ScoreWriter) -> ScoreVersion:

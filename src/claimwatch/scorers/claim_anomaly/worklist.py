@@ -1,12 +1,15 @@
 """A batch of claims as the rows that an analyst reads."""
 
+import numpy as np
 import pandas as pd
 
+from claimwatch.scorers.claim_anomaly.excess import with_excess
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS
+from claimwatch.scorers.claim_anomaly.hits import hits_of
+from claimwatch.scorers.claim_anomaly.lines import listed, total
 from claimwatch.scorers.claim_anomaly.model import REFERENCES, AnomalyModel
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.scorers.claim_anomaly.reasons import reasons
-from claimwatch.scorers.claim_anomaly.rules import nothing_is_due
 
 COLUMNS = [
     "claim_id",
@@ -21,32 +24,36 @@ COLUMNS = [
     "expected_amount",
     "excess_amount",
     "care_setting",
+    "likely_amount",
 ]
+BY_LINE = ["line_expected", "line_excess", "line_reasons"]
 PERCENTILES = [f"{name}_percentile" for name in (*CHECKS, "expectation", *REFERENCES)]
-LARGEST_AMOUNT = 1e11
+# Whatever the score, an excess of so many dollars has a reason; and one of so many, at this multiple, a flag.
+TOLD_EXCESS, FLAGGED_EXCESS, FLAGGED_MULTIPLE = 2_500, 10_000, 4
 
 
 def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.DataFrame:
-    rows = pd.concat([claims, model.assess(claims)], axis=1)
-    is_undue = nothing_is_due(rows["rules"])
-    expected = (
-        rows.get("expected_paid_amount", pd.Series(index=rows.index, dtype=float)).clip(upper=LARGEST_AMOUNT).round(2)
-    )
+    lines, hits = model.lines(claims), hits_of(claims)
+    rows = pd.concat([claims, model.assess(claims, lines)], axis=1).reset_index(drop=True)
+    evidence = rows.reindex(columns=[f"{check}_evidence" for check in CHECKS]).fillna(-1).to_numpy(float)
+    rows["strongest"] = np.where(evidence.max(axis=1) > 0, np.array(CHECKS)[evidence.argmax(axis=1)], "")
+    lines = with_excess(rows, lines, hits)
+    sums = lines.groupby("claim")[["expected", "excess", "likely"]].sum(min_count=1).round(2)
+    over = rows["paid_amount"] - sums["expected"]
+    is_large = (over >= FLAGGED_EXCESS) & (rows["paid_amount"] >= FLAGGED_MULTIPLE * sums["expected"])
+    is_ruled = rows.index.isin(hits.dropna(subset="amount")["claim"])
     rows = rows.assign(
-        is_flagged=rows["is_outlier"] | is_undue,
-        reasons=reasons(rows, dictionary),
-        expected_amount=expected,
-        excess_amount=(rows["paid_amount"] - _due(rows, expected).mask(is_undue, 0)).clip(lower=0).round(2),
+        is_flagged=rows["is_outlier"] | is_ruled | is_large | (total(lines, lines["is_clear"]) > 0),
+        expected_amount=sums["expected"],
+        excess_amount=sums["excess"],
+        is_overpaid=(over >= TOLD_EXCESS) & (sums["excess"] >= TOLD_EXCESS),
     )
-    return rows[[*COLUMNS, *(name for name in PERCENTILES if name in rows)]]
-
-
-def _due(rows: pd.DataFrame, expected: pd.Series) -> pd.Series:
-    """The payment is expected for the units billed. Where the units are the finding, fewer are due.
-
-    An admission is paid as a whole, so its payment does not fall with its units.
-    """
-    if "units_percentile" not in rows:
-        return expected
-    padded = (rows["units_percentile"] > 99) & (rows["claim_type"] != "inpatient")
-    return expected.mask(padded, expected * (rows["expected_units"] / rows["units"]).clip(upper=1))
+    of_claims, of_lines = reasons(rows, lines, hits, dictionary)
+    rows = rows.assign(
+        reasons=of_claims,
+        likely_amount=sums["likely"].where(rows["is_flagged"]),
+        line_expected=listed(lines, lines["expected"], " "),
+        line_excess=listed(lines, lines["excess"], " "),
+        line_reasons=listed(lines, of_lines, "\n").where(total(lines, of_lines.notna()) > 0),
+    )
+    return rows[[*COLUMNS, *BY_LINE, *(name for name in PERCENTILES if name in rows)]].set_axis(claims.index)

@@ -1,0 +1,62 @@
+"""Each provider's specialty: as the reference folder gives it, or else a cluster of providers who bill alike."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+
+from claimwatch import codes
+
+MOST_CLUSTERS, PROVIDERS_A_CLUSTER, MOST_FITTED, COMMONEST_CODES = 60, 4, 3000, 400
+# Clusters whose profiles are closer than this, by cosine distance, are one specialty.
+ALIKE = 0.12
+
+
+def specialties(lines: pd.DataFrame, claims: pd.DataFrame, given: pd.Series, seed: int) -> pd.Series:
+    """By provider. A profile has diagnoses and services but no visit level, so upcoding changes nobody's peers."""
+    settings = claims.groupby(["provider_id", "care_setting"])["paid"].sum().sort_values(kind="stable").reset_index()
+    main = settings.groupby("provider_id")["care_setting"].last()
+    services = lines.assign(code=lines["service"].mask(lines["service"].between("99201", "99499"), lambda s: s.str[:4]))
+    inferred = [pd.Series(dtype="str")]
+    for setting, providers in main.groupby(main):
+        own = [rows[rows["provider_id"].isin(providers.index)] for rows in (claims, services)]
+        if setting == "professional" and len(providers) >= 2 * PROVIDERS_A_CLUSTER:
+            inferred.append(_named(_clusters(providers.index, own, seed), own[0]))
+        else:
+            inferred.append(providers)
+    return given.combine_first(pd.concat(inferred))
+
+
+def _clusters(providers: pd.Index, billed: list[pd.DataFrame], seed: int) -> pd.Series:
+    profiles = normalize(np.hstack([np.ones((len(providers), 1)) / 100, *(_mix(providers, rows) for rows in billed)]))
+    sizes = billed[0].groupby("provider_id")["rows"].sum()[providers].to_numpy()
+    fitted = np.argsort(-sizes, kind="stable")[:MOST_FITTED]
+    count = min(MOST_CLUSTERS, len(providers) // PROVIDERS_A_CLUSTER, len(np.unique(profiles[fitted].round(6), axis=0)))
+    if count < 2:
+        return pd.Series(0, providers)
+    model = KMeans(count, n_init=1, random_state=seed).fit(profiles[fitted], sample_weight=np.sqrt(sizes[fitted]))
+    merged = fcluster(linkage(model.cluster_centers_, "average", "cosine"), ALIKE, "distance")
+    return pd.Series(merged[model.predict(profiles)], providers)
+
+
+def _mix(providers: pd.Index, rows: pd.DataFrame) -> np.ndarray:
+    """The square root of each common code's share of a provider's rows."""
+    common = rows.groupby("code")["rows"].sum().nlargest(COMMONEST_CODES).index
+    rows = rows[rows["code"].isin(common)]
+    places = providers.get_indexer(rows["provider_id"]), common.get_indexer(rows["code"])
+    counts = sparse.coo_array((rows["rows"].to_numpy(float), places), (len(providers), len(common))).toarray()
+    return np.sqrt(counts / counts.sum(axis=1, keepdims=True).clip(1))
+
+
+def _named(clusters: pd.Series, claims: pd.DataFrame) -> pd.Series:
+    """After the chapter of diagnoses that it bills most, with a number where clusters share one."""
+    coded = claims.dropna(subset="code")
+    chapters = {code: codes.chapter(code) for code in coded["code"].unique()}
+    billed = coded.groupby([coded["provider_id"].map(clusters), coded["code"].map(chapters)])["rows"].sum()
+    leading = dict(billed.sort_values(kind="stable").index.to_list())
+    order = clusters.value_counts().index.to_series()
+    names = order.map(lambda cluster: f"inferred: {leading.get(cluster, 'professional').lower()}")
+    number = names.groupby(names).cumcount() + 1
+    return clusters.map(names.where(number == 1, names + " " + number.astype("str")))
