@@ -7,6 +7,9 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pandas as pd
+from sqlalchemy import Connection
+
 from claimwatch import pipeline
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.scorers.claim_anomaly import steps as claim_anomaly
@@ -35,6 +38,19 @@ def loaded(settings: Settings, source: str, as_of: date) -> Iterator[Snapshot]:
         pipeline.run(db, settings, source, as_of, pipeline.Step.INGEST)
         with pipeline.loaded(db, settings, source, as_of) as snapshot:
             yield snapshot
+
+
+@contextmanager
+def published(files: dict[str, pd.DataFrame], as_of: date) -> Iterator[Connection]:
+    """A warehouse that has run a plan's files, given by name."""
+    with throwaway_postgres() as server:
+        settings = Settings(home=server.home, inbox=str(server.home / "inbox"))
+        (folder := server.home / "inbox/claims").mkdir(parents=True)
+        for name, rows in files.items():
+            rows.to_csv(folder / f"{name}.csv", index=False)
+        with pipeline.warehouse(server.url("benchmark"), settings) as db:
+            pipeline.run(db, settings, "claims", as_of)
+            yield db
 
 
 def all_claims(inbox: Path, source: str) -> ClaimExamples:
