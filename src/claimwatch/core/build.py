@@ -48,12 +48,14 @@ def build(db: Connection, source: Source, settings: Settings, file_ids: list[int
     kept = set(built or [])
     old, new = [file for file in files if file.file_id in kept], [file for file in files if file.file_id not in kept]
     whole = not (staging.is_staged(folder) and old and len(old) == len(kept) and _only_adds(old, new))
+    is_newest = not whole and min(map(_known_on, new)) > max(map(_known_on, old))
+    # Where a layout brings rows together, any but the newest delivery can change how older files are staged.
+    whole = whole or (bool(staging.preparations(folder)) and not is_newest)
     listed = [_with_conventions(file, settings) | {"is_new": whole or file.file_id not in kept} for file in files]
     execute(db, "core/files.sql", files=json.dumps(listed))
     if whole:
         execute(db, "core/clear.sql", **params)
     if staging.is_staged(folder):
-        is_newest = not whole and min(map(_known_on, new)) > max(map(_known_on, old))
         staging.build_staged(db, folder, params, whole=whole, is_newest=is_newest)
     else:
         _build_stated(db, folder, params)

@@ -26,9 +26,17 @@ def files_in(folder: str, pattern: str = "*.sql") -> list[str]:
     return sorted(f"{folder}/{path.name}" for path in (SQL / folder).glob(pattern))
 
 
+def preparations(folder: str) -> list[str]:
+    """A layout's numbered steps, which bring together the rows of its files before they are staged."""
+    return files_in(folder, "[0-9]*.sql")
+
+
 def build_staged(db: Connection, folder: str, params: dict[str, Any], *, whole: bool, is_newest: bool) -> None:
     """The steps hand each other temporary tables, which last until the caller commits."""
     execute(db, "core/staging/shapes.sql")
+    with avoiding(db, "nestloop"):
+        for step in preparations(folder):
+            execute(db, step, **params)
     columns = _stage(db, folder, "line", params)
     _stage(db, folder, "span", params)
     params = params | {
