@@ -24,6 +24,8 @@ def check(
     source: SourceName = None,
 ) -> None:
     """Say what would load, be rejected or block, and what would be published. Changes nothing."""
+    from claimwatch.core.build import folder_of
+    from claimwatch.core.staging import is_staged
     from claimwatch.ingest import trial
     from claimwatch.settings import load_settings
     from claimwatch.sources import declared
@@ -44,7 +46,8 @@ def check(
             if "blocked" in verdicts:
                 continue
             lacking = [table for table in found.tables if table.required and table.name not in seen]
-            if found.has_resends and "loaded" in verdicts and not _try_run(found, files, settings, alone=not lacking):
+            can_try = is_staged(folder_of(found)) and "loaded" in verdicts
+            if can_try and not _try_run(found, files, settings, alone=not lacking):
                 held.append(name)
             for table in lacking:
                 typer.echo(f"{name}: a run also needs a file named like {table.usual_name}")

@@ -67,10 +67,11 @@ class Layout:
             if header not in places and (at := [at for name, at in found.items() if re.match(words, name)]):
                 places[header] = at[0]
         for column in self.table.columns:
-            for name in filter(None, [column.formerly, column.otherwise]):
+            formerly = column.formerly if isinstance(column.formerly, tuple) else [column.formerly]
+            for header, name in [*zip(column.headers, formerly, strict=False), (column.headers[0], column.otherwise)]:
                 other = plain(self.mapping.columns.get(name, name))
-                if other in found and column.headers[0] not in self.mapping.columns:
-                    places.setdefault(column.headers[0], found[other])
+                if name and other in found and header not in self.mapping.columns:
+                    places.setdefault(header, found[other])
         read = {plain(names[at[0]]) for at in places.values()}
         implied = {column.headers[0]: column.implied_by for column in self.table.columns if column.implied_by}
         needed = [column.headers[0] for column in self.table.columns if column.required]

@@ -61,13 +61,15 @@ def match(source: Source, part: Part, settings: Ingest) -> Match:
         return Match(is_unwanted=True)
     if source.has_resends and part.stem.upper() == "FULL" and part.suffix in ("", "txt") and part.file.delivered_on:
         return Match(is_marker=True)
+    # Files of fixed width are shipped with no suffix.
+    readable = (*READABLE, "") if any(table.fields for table in source.tables) else READABLE
     for layout in _layouts(source, settings):
         constants = layout.table.match(part.stem)
         if layout.mapping.files:
             # Some tables take their year from the name, whatever a mapping says.
-            if is_named(part.path, layout.mapping.files) and (constants or "?P<" not in layout.table.pattern):
+            if is_named(part.path, layout.mapping.files) and (constants or "?P<year>" not in layout.table.pattern):
                 return Match(layout, constants or {})
-        elif constants is not None and part.suffix in READABLE and not _is_paperwork(part):
+        elif constants is not None and part.suffix in readable and not _is_paperwork(part):
             return Match(layout, constants)
     return Match()
 

@@ -16,8 +16,10 @@ from claimwatch.ingest import limits
 from claimwatch.ingest.inbox import InboxFile, is_visible, unreadable
 
 BLOCK_BYTES = 4 * limits.MB
-NAME = re.compile(r"(?P<stem>.*?)(\.(?P<suffix>[a-z][a-z0-9]*))?(\.gz)?", re.IGNORECASE | re.DOTALL)
+# CMS ends a name with the time, as in .T1200000, which is no suffix.
+NAME = re.compile(r"(?P<stem>.*?)(\.(?P<suffix>(?!t\d{6})[a-z][a-z0-9]*))?(\.gz)?", re.IGNORECASE | re.DOTALL)
 IS_ENCRYPTED = 0x1
+ZIP_START = b"PK\x03\x04"
 
 
 class OutOfReach(Blocked):
@@ -95,8 +97,9 @@ def parts(file: InboxFile, max_unpacked_gb: float) -> list[Part]:
     """The members of an archive, or else the file itself."""
     if file.fault:
         raise Blocked(file.fault)
-    if not file.path.lower().endswith(".zip"):
-        return [Part(file, max_unpacked_gb, packed=file.size)]
+    whole = Part(file, max_unpacked_gb, packed=file.size)
+    if not is_archive(whole):
+        return [whole]
     with _explained(), file.store.open(file.location) as stream, zipfile.ZipFile(stream) as archive:
         members = [info for info in archive.infolist() if not info.filename.endswith("/")]
     if len(members) > limits.ARCHIVE_MEMBERS:
@@ -111,6 +114,14 @@ def parts(file: InboxFile, max_unpacked_gb: float) -> list[Part]:
     if not found:
         raise Blocked("the archive is empty")
     return sorted(found, key=lambda part: part.member)
+
+
+def is_archive(whole: Part) -> bool:
+    """CMS's zips may come with no suffix."""
+    if whole.suffix:
+        return whole.file.path.lower().endswith(".zip")
+    with _explained(), whole.file.store.open(whole.file.location) as stream:
+        return stream.read(len(ZIP_START)) == ZIP_START
 
 
 def require_plain(member: zipfile.ZipInfo, max_unpacked_gb: float) -> None:

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from claimwatch.errors import Blocked
-from claimwatch.ingest import limits
+from claimwatch.ingest import fixed_width, limits
 from claimwatch.ingest.layout import Header, Layout
 from claimwatch.ingest.parts import Part
 from claimwatch.ingest.rows import ParsedRows, RowParser
@@ -112,9 +112,10 @@ def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[
     Where the file turns out to write dates or amounts the less usual way, `take` is called again and starts afresh.
     """
     tally, parser = RowCounts(), RowParser(layout, part.file.delivered_on)
+    reader = fixed_width if fixed_width.applies(part, layout) else _format(part)
 
     def rows() -> Iterator[ParsedRows]:
-        for batch in _format(part).batches(part, layout):
+        for batch in reader.batches(part, layout):
             found = parser.parse(batch)
             tally.header = batch.header
             tally.add(found, layout.table)

@@ -39,7 +39,7 @@ def usual(column: Column) -> str:
         case Code():
             return r"[A-Z0-9]{3,16}"
         case Money():
-            return r"-?\d{1,9}(\.\d\d?)?"
+            return r"-?0{0,20}\d{1,9}(\.\d\d?)?"
         case Date():
             return r"(190[1-9]|19[1-9]\d|20[0-6]\d)" + MONTH_AND_DAY
         case Timestamp():

@@ -15,7 +15,7 @@ from claimwatch.history.versions import ScoreWriter
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.load_file import take
 from claimwatch.ingest.matching import match, table_by_header
-from claimwatch.ingest.parts import Part
+from claimwatch.ingest.parts import Part, is_archive
 from claimwatch.learning.registry import Model
 from claimwatch.pipeline.training import models_in_force, refitting
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
@@ -86,7 +86,7 @@ def _delivered(snapshot: Snapshot, files: list[InboxFile]) -> Iterator[tuple[Sna
 def _by_any_name(source: Source, file: InboxFile, settings: Ingest) -> Ingest:
     """A file that is handed over need not be named as one in the inbox must."""
     part = Part(file, settings.max_unpacked_gb)
-    if part.suffix == "zip" or match(source, part, settings).layout:
+    if is_archive(part) or match(source, part, settings).layout:
         return settings
     table = table_by_header(source, part, settings)
     name = table.name if table else _claim_tables(source)[0]

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Row
 
 from claimwatch.bundle import digest
 from claimwatch.errors import Blocked
+from claimwatch.quality.file_sets import file_set_checks, files_of_sets
 from claimwatch.quality.suites import Check, failure, run_suite
 from claimwatch.sources.declaration import Source, Table
 from claimwatch.warehouse.statements import execute, fragment, identifier, render
@@ -30,12 +31,13 @@ def check_loaded(db: Connection, source: Source, as_of: date) -> Blocked | None:
     # Any delivery up to the date may bring a table that the source needs.
     lacking = [table.name for table in source.tables if table.required and not _volumes(table, files)]
     so_far: list[Row[Any]] = []
-    inputs = [digest(lacking)]
+    inputs, in_sets = [digest(lacking)], files_of_sets(db, source)
     for delivered_on, delivery in groupby(files, lambda file: file.delivered_on):
         new = list(delivery)
-        inputs.append(digest(inputs[-1], [file.file_id for file in new]))
+        inputs.append(digest(inputs[-1], [file.file_id for file in in_sets[delivered_on] or new]))
         if inputs[-1] not in checked:
             checks = [check for table in source.tables for check in _checks(db, table, so_far, new, lacking)]
+            checks += file_set_checks(db, source, in_sets[delivered_on], {file.raw_table for file in so_far + new})
             run_suite(db, source.name, "loaded", delivered_on, inputs[-1], checks)
         so_far += new
     execute(db, "quality/forget_others.sql", source=source.name, inputs=inputs, as_of=as_of)

@@ -6,7 +6,7 @@ from claimwatch.settings.section import Section
 
 
 class Operations(Section):
-    stale_after_days: dict[str, PositiveInt] = Field(default={"claims": 7})
+    stale_after_days: dict[str, PositiveInt] = Field(default={"claims": 7, "cms_cclf": 45})
     """For each source, the days without a delivery after which it shows as stale."""
 
     nightly_schedule: str = "0 0 * * *"

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from claimwatch.errors import UsageError
 from claimwatch.settings import Settings
-from claimwatch.sources import claims, cms_bsa, cms_synpuf, hhp, mimic, reference
+from claimwatch.sources import claims, cms_bsa, cms_cclf, cms_rif, cms_synpuf, hhp, mimic, reference
 from claimwatch.sources.declaration import Source
 
 REFERENCE = "reference"
@@ -16,6 +16,8 @@ _DECLARATIONS: dict[str, Callable[[Settings], Source]] = {
     "mimic3": mimic.mimic3,
     "mimic4": lambda _: mimic.MIMIC4,
     "claims": lambda _: claims.SOURCE,
+    "cms_cclf": lambda _: cms_cclf.SOURCE,
+    "cms_rif": lambda _: cms_rif.SOURCE,
     REFERENCE: lambda _: reference.SOURCE,
 }
 NAMES = tuple(name for name in _DECLARATIONS if name != REFERENCE)

@@ -76,6 +76,8 @@ class Timestamp:
 
 
 Kind = Text | Id | Code | Choice | Integer | Money | Date | Timestamp
+RECORD_LENGTH = "record_length"
+"""The column in which a file of fixed width supplies the length of its records."""
 SERVICE_DATE = Date("service")
 DIAGNOSIS = Code(dot_after=3)
 PROCEDURE = Code(dot_after=2)
@@ -94,8 +96,8 @@ class Column:
     """With `required`: the file must have the column, but a cell may be blank."""
     otherwise: str = ""
     """The header of another column, to read where a file lacks this one."""
-    formerly: str = ""
-    """Its header in older versions of the layout."""
+    formerly: str | tuple[str, ...] = ""
+    """Its header, or each of its headers, in other versions of the layout."""
     implied_by: tuple[str, str] | None = None
     """A name in the file, and this column's value wherever a column of that name is read."""
     is_lenient: bool = False
@@ -143,24 +145,37 @@ class Table:
     """Named SQL conditions that load, but are counted and raise a warning."""
     header_words: Mapping[str, str] = field(default_factory=dict)
     """For a publisher whose headers vary and run over several rows: a pattern for how each begins, without spaces."""
+    fields: tuple[tuple[str, int], ...] = ()
+    """For files of fixed width, which have no header: the name and width of each field, read or not."""
+    example: str = ""
+    """A name to show people, where the pattern would not do."""
 
     def match(self, stem: str) -> dict[str, str] | None:
         """The columns that a file's name supplies, or None if the file is not of this table."""
         pattern = re.compile(self.pattern, re.IGNORECASE)
         found = pattern.fullmatch(stem) or pattern.fullmatch(re.sub(r"[\s_.-]", "", stem))
-        return found.groupdict() if found else None
+        return {name: value for name, value in found.groupdict().items() if value} if found else None
 
     @property
     def usual_name(self) -> str:
         """The pattern as people write one."""
-        return re.sub(r"\(\?P<\w+>|[()]", "", re.sub(r"\.\*\??", "*", self.pattern).replace(".?", "_")).replace(
-            "\\d", "?"
-        )
+        starred = re.sub(r"\.\*\??", "*", self.pattern).replace(".?", "_")
+        return self.example or re.sub(r"\(\?P<\w+>|[()]", "", starred).replace("\\d", "?")
 
     @property
     def headers(self) -> tuple[str, ...]:
         """Every header that is read, once."""
         return tuple(dict.fromkeys(header for column in self.columns for header in column.headers))
+
+
+@dataclass(frozen=True)
+class FileSet:
+    """A source's files come in sets: those whose names give one `file_set`, or else those of one folder or archive."""
+
+    summary: str
+    """The table that lists a set's files, in the columns file_type, records and record_length."""
+    file_types: Mapping[str, str]
+    """For each other table, its file_type."""
 
 
 @dataclass(frozen=True)
@@ -178,10 +193,16 @@ class Source:
     """Matches the names of files that have a table's columns and are not of it. Any other such file is blocked."""
     has_resends: bool = False
     """Whether a file named FULL marks its delivery as complete."""
+    file_set: FileSet | None = None
 
 
 def numbered(prefix: str, count: int) -> tuple[str, ...]:
     return tuple(f"{prefix}{number}" for number in range(1, count + 1))
+
+
+def widths(fields: str) -> tuple[tuple[str, int], ...]:
+    """Fields of fixed width, each written as NAME:11."""
+    return tuple((name, int(width)) for name, width in re.findall(r"(\w+):(\d+)", fields))
 
 
 def choice(values: str, separator: str | None = None) -> Choice:

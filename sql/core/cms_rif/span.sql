@@ -1,0 +1,2 @@
+-- One row for each span of fee-for-service enrolment.
+select * from rif_span;

@@ -1,0 +1,107 @@
+-- The typed rows of cms_rif: one row for each record of each file, superseded files included.
+create table raw.rif_member (
+    file_id integer not null,
+    record integer not null,
+    birth_date date,
+    sex integer,
+    race integer,
+    death_date date,
+    member_id text collate "C",
+    entitlement text collate "C",
+    managed_care text collate "C",
+    dual_status text collate "C",
+    year integer
+);
+create index on raw.rif_member using brin (file_id) with (autosummarize = on);
+
+create table raw.rif_facility_line (
+    file_id integer not null,
+    record integer not null,
+    from_date date,
+    to_date date,
+    paid_date date,
+    line_number integer,
+    admission_date date,
+    discharge_date date,
+    line_date date,
+    claim_id text collate "C",
+    member_id text collate "C",
+    final_action text collate "C",
+    change text collate "C",
+    claim_type text collate "C",
+    claim_paid numeric(14, 2),
+    principal_diagnosis text collate "C",
+    diagnoses text collate "C",
+    revision text collate "C",
+    service text collate "C",
+    modifiers text collate "C",
+    ccn text collate "C",
+    facility_type text collate "C",
+    classification text collate "C",
+    frequency text collate "C",
+    nonpayment_reason text collate "C",
+    admit_type text collate "C",
+    disposition text collate "C",
+    drg text collate "C",
+    procedures text collate "C",
+    facility_npi text collate "C",
+    attending_npi text collate "C",
+    rendering_npi text collate "C",
+    claim_charged numeric(14, 2),
+    revenue_center text collate "C",
+    units numeric(14, 2),
+    line_paid numeric(14, 2),
+    line_charged numeric(14, 2)
+);
+create index on raw.rif_facility_line using brin (file_id) with (autosummarize = on);
+
+create table raw.rif_supplier_line (
+    file_id integer not null,
+    record integer not null,
+    from_date date,
+    to_date date,
+    paid_date date,
+    line_number integer,
+    line_date date,
+    claim_id text collate "C",
+    member_id text collate "C",
+    final_action text collate "C",
+    change text collate "C",
+    claim_type text collate "C",
+    claim_paid numeric(14, 2),
+    principal_diagnosis text collate "C",
+    diagnoses text collate "C",
+    revision text collate "C",
+    service text collate "C",
+    modifiers text collate "C",
+    denial text collate "C",
+    processing text collate "C",
+    billing_npi text collate "C",
+    organization_npi text collate "C",
+    rendering_npi text collate "C",
+    place_of_service text collate "C",
+    units numeric(14, 2),
+    line_paid numeric(14, 2),
+    line_allowed numeric(14, 2),
+    line_charged numeric(14, 2)
+);
+create index on raw.rif_supplier_line using brin (file_id) with (autosummarize = on);
+
+create table raw.rif_fill (
+    file_id integer not null,
+    record integer not null,
+    filled_on date,
+    paid_date date,
+    claim_id text collate "C",
+    member_id text collate "C",
+    final_action text collate "C",
+    change text collate "C",
+    deletion text collate "C",
+    ndc text collate "C",
+    quantity numeric(14, 2),
+    days_supply numeric(14, 2),
+    pharmacy_id text collate "C",
+    prescriber_id text collate "C",
+    cost numeric(14, 2)
+);
+create index on raw.rif_fill using brin (file_id) with (autosummarize = on);
