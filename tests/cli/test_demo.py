@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 from claimwatch import synthetic
-from claimwatch.cli.demo import last_night
+from claimwatch.cli.demo import SCALES, last_night
 from claimwatch.scorers import every_scorer
 
 
@@ -51,7 +51,7 @@ def test_a_small_demo_runs_beside_a_users_warehouse_inbox_and_settings(site, pos
     assert all(f"{scorer.words.worklist} (claims, synthetic)" in done.stdout for scorer in every_scorer())
     assert "synthetic" in Path(re.search(r"Report +(.+)", done.stdout)[1]).read_text().lower()
     published = rows(reader(done.stdout), "select source from freshness where as_of is not null and is_synthetic")
-    assert {source for (source,) in published} == set(synthetic.SOURCES)
+    assert {source for (source,) in published} == set(SCALES)
     with pytest.raises(psycopg2.errors.InsufficientPrivilege):
         rows(reader(done.stdout), "select * from core.claim")
 

@@ -60,7 +60,7 @@ def _point_at_demo() -> None:
 def demo(
     size: Annotated[float, typer.Option(min=0.01, metavar="X", help="Make X times as much data.")] = 1,
 ) -> None:
-    """Generate every source, run everything, and show the top of each worklist."""
+    """Generate six sources, run everything, and show the top of each worklist."""
     from filelock import FileLock, Timeout
     from rich.console import Console
 

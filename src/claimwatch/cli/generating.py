@@ -20,10 +20,14 @@ def generate(
         typer.Option(
             parser=date.fromisoformat,
             metavar="YYYY-MM-DD",
-            help="The date of the last delivery of claims [default: today].",
+            help="The date of the last delivery [default: today].",
         ),
     ] = None,
     nights: Annotated[int, typer.Option(metavar="N", help="Daily deliveries of claims after the first.")] = 7,
+    months: Annotated[int, typer.Option(metavar="N", help="Monthly deliveries of Medicare's after the first.")] = 3,
+    medicare: Annotated[
+        bool, typer.Option("--medicare", help="Write claims for the members and months of cms_cclf and cms_rif.")
+    ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace folders that were generated before.")] = False,
 ) -> None:
     """Write a synthetic inbox, with labelled planted anomalies."""
@@ -36,7 +40,9 @@ def generate(
     for name in names:
         synthetic.require_room(out, name, overwrite=overwrite)
     for name in names:
-        synthetic.generate(out, name, scale, seed, end=end, nights=nights, overwrite=overwrite)
+        synthetic.generate(
+            out, name, scale, seed, end=end, nights=nights, months=months, medicare=medicare, overwrite=overwrite
+        )
         size = sum(file.stat().st_size for file in (out / name).rglob("*") if file.is_file())
         labels = synthetic.labels_file(out, name)
         planted = f"; its planted claims are listed in {labels}" if labels.exists() else ""

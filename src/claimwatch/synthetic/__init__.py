@@ -10,14 +10,18 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
+from pandas import DateOffset
+
 from claimwatch.errors import UsageError
-from claimwatch.synthetic.layouts import claims, cms_bsa, cms_synpuf, hhp, mimic3, mimic4
+from claimwatch.synthetic.layouts import claims, cms_bsa, cms_cclf, cms_rif, cms_synpuf, hhp, mimic3, mimic4
 from claimwatch.synthetic.output import Output
+from claimwatch.synthetic.simulation import payer
 
 # The ledger takes files in order of path, and this name comes last: see sql/views/11_synthetic_source.sql.
 MARKER = "synthetic.json"
 DEFAULT_END = date(2025, 6, 8)
 NIGHTS = 7
+MONTHS, MOST_MONTHS = 3, 11
 _UNDATED = {
     "cms_bsa": cms_bsa.write,
     "cms_synpuf": cms_synpuf.write,
@@ -25,7 +29,8 @@ _UNDATED = {
     "mimic3": mimic3.write,
     "mimic4": mimic4.write,
 }
-SOURCES = (*_UNDATED, "claims")
+_DELIVERED = {"claims": claims.write, "cms_cclf": cms_cclf.write, "cms_rif": cms_rif.write}
+SOURCES = (*_UNDATED, *_DELIVERED)
 
 
 def generate(
@@ -36,27 +41,34 @@ def generate(
     *,
     end: date = DEFAULT_END,
     nights: int = NIGHTS,
+    months: int = MONTHS,
+    medicare: bool = False,
     overwrite: bool = False,
 ) -> None:
     """Write <out>/<source>, whole or not at all. Scale 1 is the size of the real files.
 
     `claims` gets a delivery of three years and then one for each of `nights` days, the last dated `end`.
+    Medicare's sources get one for each of `months` months instead, as does `claims` if it has `medicare`'s members.
     """
     if not (math.isfinite(scale) and scale > 0):
         raise UsageError("The scale must be a number above 0.")
     if seed < 0:
         raise UsageError("The seed must be 0 or more.")
-    if not 0 <= nights <= claims.HORIZON:
-        raise UsageError(f"There can be 0 to {claims.HORIZON} nights.")
+    if not 0 <= nights <= payer.HORIZON:
+        raise UsageError(f"There can be 0 to {payer.HORIZON} nights.")
+    if not 0 <= months <= MOST_MONTHS:
+        raise UsageError(f"There can be 0 to {MOST_MONTHS} months.")
     if end.year < 1980:
         raise UsageError("The end must be in 1980 or later.")
     require_room(out, source, overwrite=overwrite)
     recipe: dict[str, object] = {"about": "Made up by `claimwatch generate`.", "scale": scale, "seed": seed}
     with _staged(out) as output:
-        if source == "claims":
-            days = [end - timedelta(before) for before in range(nights, -1, -1)]
-            recipe["first_delivery"] = str(days[0])
-            claims.write(output, claims.Plan(scale, seed, days[0]), claims.deliveries(None, days))
+        if source in _DELIVERED:
+            medicare = medicare or source != "claims"
+            later, step = (months, "months") if medicare else (nights, "days")
+            days = [(end - DateOffset(**{step: before})).date() for before in range(later, -1, -1)]
+            recipe |= {"first_delivery": str(days[0])} | ({"medicare": True} if medicare else {})
+            _DELIVERED[source](output, payer.Plan(scale, seed, days[0], medicare), payer.deliveries(None, days))
         else:
             _UNDATED[source](output, scale, seed)
         output.close()
@@ -70,11 +82,11 @@ def generate(
 def add_night(out: Path, share: float = 0.01) -> date:
     """Add one delivery to generated `claims`, of about this share of its lines, and return its date."""
     plan, last, newest = _generated_plan(out)
-    day = max(last + timedelta(round(share * claims.HISTORY)), newest + timedelta(1))
-    if (day - plan.first_delivery).days > claims.HORIZON:
-        raise UsageError(f"Generated claims end {claims.HORIZON} days after their first delivery.")
+    day = max(last + timedelta(round(share * payer.HISTORY)), newest + timedelta(1))
+    if (day - plan.first_delivery).days > payer.HORIZON:
+        raise UsageError(f"Generated claims end {payer.HORIZON} days after their first delivery.")
     with _staged(out) as output:
-        claims.write(output, plan, claims.deliveries(last, [day]))
+        claims.write(output, plan, payer.deliveries(last, [day]))
         _move_in(output, out, "claims")
     return day
 
@@ -84,7 +96,7 @@ def add_full_resend(out: Path) -> date:
     plan, last, newest = _generated_plan(out)
     day = newest + timedelta(1)
     with _staged(out) as output:
-        claims.write(output, plan, [claims.Delivery(day, None, last)])
+        claims.write(output, plan, [payer.Delivery(day, None, last)])
         (output.folder / str(day)).mkdir(exist_ok=True)
         (output.folder / str(day) / "FULL").touch()
         output.labels.unlink(missing_ok=True)
@@ -163,12 +175,13 @@ def _move_in(output: Output, out: Path, source: str) -> None:
             file.writelines(lines[1:] if file.tell() else lines)
 
 
-def _generated_plan(out: Path) -> tuple[claims.Plan, date, date]:
+def _generated_plan(out: Path) -> tuple[payer.Plan, date, date]:
     """What made the claims in a folder, the date of their last news, and that of their last delivery."""
     recipe = _recipe(out / "claims")
     if not recipe:
         raise UsageError(f"{out} holds no generated claims.")
     folders = sorted((out / "claims").glob("????-??-??"))
     news = [folder for folder in folders if not (folder / "FULL").exists()]
-    plan = claims.Plan(recipe["scale"], recipe["seed"], date.fromisoformat(recipe["first_delivery"]))
+    first = date.fromisoformat(recipe["first_delivery"])
+    plan = payer.Plan(recipe["scale"], recipe["seed"], first, recipe.get("medicare", False))
     return plan, date.fromisoformat(news[-1].name), date.fromisoformat(folders[-1].name)

@@ -33,19 +33,32 @@ class Output(ExitStack):
         quote_header: bool = False,
         newline: str = "\n",
         inner_name: str = "",
+        separator: str = ",",
     ) -> None:
         """Add rows to a .csv, .csv.gz or .zip file. A string is a constant; a name only in `header` is empty."""
         path, header = self.folder / name, header or list(columns)
-        lines = _lines([columns.get(name, "") for name in header], newline)
+        lines = _lines([columns.get(name, "") for name in header], newline, separator)
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            lines.insert(0, (",".join(f'"{name}"' if quote_header else name for name in header) + newline).encode())
+            first = separator.join(f'"{name}"' if quote_header else name for name in header)
+            lines.insert(0, (first + newline).encode())
         if path.suffix == ".csv":
             # Not held open, since a year of deliveries has more files than a process may hold.
             with path.open("ab") as file:
                 file.writelines(lines)
         else:
             self._stream(path, inner_name).writelines(lines)
+
+    def write_fixed(self, name: str, columns: Mapping[str, object], fields: Sequence[tuple[str, int]]) -> None:
+        """Add records of fixed width to a file with no header."""
+        path, given = self.folder / name, ((columns.get(field, ""), width) for field, width in fields)
+        padded = [
+            cells.ljust(width) if isinstance(cells, str) else pc.ascii_rpad(text(cells).fill_null(""), width)
+            for cells, width in given
+        ]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("ab") as file:
+            file.writelines(_lines(padded, "\n", ""))
 
     def label(self, claim_id: object, scheme: np.ndarray, related_claim_id: object = "") -> None:
         """Record the planted ones of some claims."""
@@ -74,12 +87,12 @@ def names(header: str) -> list[str]:
     return [name for stem, _, count in runs for name in (numbered(stem, range(int(count))) if count else [stem])]
 
 
-def _lines(columns: list[object], newline: str) -> list[bytes]:
+def _lines(columns: list[object], newline: str, separator: str) -> list[bytes]:
     """Arrow's own writer quotes all text or none, and spends as long on an empty column as on a full one."""
     parts: list[object] = []
     for is_constant, run in groupby(columns, lambda cells: isinstance(cells, str)):
-        parts += [",".join(map(str, run))] if is_constant else run  # noqa: B031
+        parts += [separator.join(map(str, run))] if is_constant else run  # noqa: B031
     *first, last = map(text, parts)
     last = pc.binary_join_element_wise(last, newline, "", null_handling="replace")
-    rows = pc.binary_join_element_wise(*first, last, ",", null_handling="replace")
+    rows = pc.binary_join_element_wise(*first, last, separator, null_handling="replace")
     return [rows.buffers()[2][: pc.sum(pc.binary_length(rows)).as_py()]] if len(rows) else []

@@ -90,7 +90,7 @@ def _claims(rng: Generator, people: People, claims: np.ndarray, opening: np.ndar
     def some(share: float, cells: object) -> object:
         return only(chance(rng, share, size), cells)
 
-    specialty = np.where((kind == Kind.OFFICE) & (people.age[member] < 16), len(Kind), kind)
+    specialty = np.where((kind == Kind.OFFICE) & (people.age[member] < 16), len(SPECIALTIES), kind)
     provider = np.where(kind >= Kind.OUTPATIENT, claims["provider"] * 3 + 2, claims["provider"] * 3 + member % 2)
     provider += (kind == Kind.TREATMENT) * (2 - member % 2) * (claims["provider"] % 5 < 3)
     delay = np.minimum(rng.lognormal(np.where(year == 2, 3.55, 3.75), 0.75), 162)

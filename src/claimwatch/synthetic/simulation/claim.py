@@ -10,7 +10,11 @@ from claimwatch.synthetic.simulation.vocabulary import NONE, VARIANTS
 
 DIAGNOSES, LINES = 10, 5
 
-Kind = IntEnum("Kind", "OFFICE LAB IMAGING TREATMENT OUTPATIENT EMERGENCY STAY", start=0)
+Kind = IntEnum(
+    "Kind",
+    "OFFICE LAB IMAGING TREATMENT OUTPATIENT EMERGENCY STAY NURSING_FACILITY HOME_HEALTH HOSPICE EQUIPMENT",
+    start=0,
+)
 Discharge = IntEnum("Discharge", "HOME HOME_HEALTH NURSING_FACILITY AGAINST_ADVICE TRANSFER DIED", start=0)
 
 CLAIM = np.dtype(
@@ -20,7 +24,7 @@ CLAIM = np.dtype(
         ("illness", "i2"),
         ("start", "i4"),
         ("end", "i4"),
-        ("provider", "i4"),  # a hospital from Kind.OUTPATIENT on, else a doctor
+        ("provider", "i4"),  # a doctor before Kind.OUTPATIENT; then a hospital or, after Kind.STAY, one of its own
         ("diagnoses", "i2", DIAGNOSES),
         ("services", "i2", LINES),
         ("units", "i2", LINES),
@@ -62,6 +66,10 @@ def diagnose(rng: Generator, claims: np.ndarray, noted: np.ndarray, among: np.nd
 def price_level(provider: np.ndarray) -> np.ndarray:
     """What a provider is paid against the mean, the same in every chunk."""
     return 1 + 0.12 * np.sin(provider * 2.4)
+
+
+def is_institutional(kind: np.ndarray) -> np.ndarray:
+    return (kind >= Kind.OUTPATIENT) & (kind != Kind.EQUIPMENT)
 
 
 def in_order(*parts: np.ndarray) -> np.ndarray:

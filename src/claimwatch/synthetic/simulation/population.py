@@ -85,6 +85,17 @@ def populate(
     return People(number, first_day, last_day, age, is_female, race, conditions, risk, death, doctor)
 
 
+def is_covered(spans: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """Whether each day lies in one of its own row of spans, which are pairs of a first and a last day."""
+    return np.logical_or.reduce((spans[..., 0] <= day[:, None]) & (day[:, None] <= spans[..., 1]), axis=1)
+
+
+def month_start(day: np.ndarray | int, later: np.ndarray | int = 0) -> np.ndarray:
+    """The first day of each day's month, or of one so many months later."""
+    months = np.asarray(day).astype("datetime64[D]").astype("datetime64[M]") + np.asarray(later, "timedelta64[M]")
+    return months.astype("datetime64[D]").astype(int)
+
+
 def _of_sex(is_female: np.ndarray, illnesses: np.ndarray) -> np.ndarray:
     sex = trait("sex")[illnesses]
     return np.where(is_female[:, None], sex != "M", sex != "F")
