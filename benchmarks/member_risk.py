@@ -62,12 +62,15 @@ def judge(snapshot: Snapshot, year: int) -> None:
     )
     ranked = {name: metrics.auroc_interval(actual > 0, score) for name, (score, actual, _) in rows.items()}
     print(pd.DataFrame(ranked).drop(columns="dollars").round(3))
-    # The baseline gets the best straight line through this very year's dollars, which flatters it.
+    hcc = snapshot.read("select member_id, score from reporting.member_hcc").set_index("member_id")["score"]
     before = dollars_paid(snapshot, pd.Timestamp(year - 1, 1, 1), start).reindex(cost.index, fill_value=0)
-    capped = [each.clip(upper=metrics.AMOUNT_CAP) for each in (before, dollars)]
-    forecasts = {"cost": cost["score"].to_numpy(), "last year's": np.polyval(np.polyfit(*capped, 1), capped[0])}
+    forecasts = {"cost": cost["score"].to_numpy()}
+    # A baseline gets the best straight line through this very year's dollars, which flatters it.
+    for name, baseline in {"last year's": before, "HCC score": hcc[cost.index].fillna(hcc.mean())}.items():
+        capped = [each.clip(upper=metrics.AMOUNT_CAP) for each in (baseline, dollars)]
+        forecasts[name] = np.polyval(np.polyfit(*capped, 1), capped[0])
     table = {name: metrics.amounts(dollars.to_numpy(), each, is_high.to_numpy()) for name, each in forecasts.items()}
-    print(pd.DataFrame(table).round(3))
+    print(pd.DataFrame(table).round(3).to_string())
 
 
 def main(name: str, year: int | None) -> None:

@@ -14,7 +14,7 @@ from claimwatch.learning import metrics
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.selection import select
 from claimwatch.learning.splits import member_group
-from claimwatch.scorers.code_sets import charlson_index, code_sets
+from claimwatch.scorers.code_sets import code_sets
 from claimwatch.scorers.readmission import SCORER
 from claimwatch.scorers.readmission.features import CHARLSON, EMERGENCIES, LENGTH, UNPLANNED
 from claimwatch.scorers.readmission.lace import points
@@ -48,7 +48,7 @@ def own_features(rows: pd.DataFrame) -> pd.DataFrame:
         LENGTH: rows["time_in_hospital"].astype(int),
         UNPLANNED: rows["admission_type_id"] != "3",
         EMERGENCIES: rows["number_emergency"].astype(int),
-        CHARLSON: charlson_index(diagnoses.named_all(codes.charlson_conditions)),
+        CHARLSON: codes.charlson_index(diagnoses.named_all(codes.charlson_conditions).flags(codes.CHARLSON_WEIGHTS)),
         "number of diagnoses": rows["number_diagnoses"].astype(int),
         "visits in the last year": rows[VISITS].astype(int).sum(axis=1),
         "diabetes drugs": (drugs != "No").sum(axis=1),

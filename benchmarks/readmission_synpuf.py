@@ -13,7 +13,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
-from claimwatch.scorers.readmission.knowledge import when_last_changed
 
 from benchmarks.warehoused import loaded
 from claimwatch.core.snapshot import Snapshot
@@ -21,6 +20,7 @@ from claimwatch.core.stays import stays
 from claimwatch.learning import metrics
 from claimwatch.scorers.readmission import steps as readmission
 from claimwatch.scorers.readmission.features import stay_features
+from claimwatch.scorers.readmission.known import when_last_changed
 from claimwatch.scorers.readmission.lace import points
 from claimwatch.settings import Settings
 

@@ -14,4 +14,4 @@ def on_date(site, as_of, without=()):
 
 
 def everything(site):
-    return {view: rows_of(site, view) for view in (*HISTORY_VIEWS, *CURRENT_VIEWS, "claim_queue")}
+    return {view: rows_of(site, view) for view in (*HISTORY_VIEWS, *CURRENT_VIEWS, "member_hcc")}

@@ -10,7 +10,7 @@ from benchmarks.speed import steps
 from benchmarks.speed.harness import AS_OF, Bench, Line, timed
 from claimwatch import pipeline
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.scorers.hospital_days.hhp import words
+from claimwatch.scorers.hospital_days.hhp import feature_names
 from claimwatch.scorers.hospital_days.hhp.features import CARERS, CARRIED_OVER, features, member_years
 from claimwatch.scorers.hospital_days.hhp.tables import parts, read_tables
 from claimwatch.settings import Settings
@@ -50,7 +50,9 @@ def with_pandas(url: str) -> pd.DataFrame:
     )
     engine.dispose()
     claims, drugs, labs = (
-        rows.assign(year=rows["year"].map(words.YEARS), month=rows["dsfs"].map(words.MONTHS).astype(float))
+        rows.assign(
+            year=rows["year"].map(feature_names.YEARS), month=rows["dsfs"].map(feature_names.MONTHS).astype(float)
+        )
         for rows in (claims, drugs, labs)
     )
     asked = pd.concat([days.assign(year=days["year"] - 2), target.assign(year=2)]).set_index(KEY)
@@ -62,7 +64,7 @@ def with_pandas(url: str) -> pd.DataFrame:
     member, year = (asked.index.get_level_values(name) for name in KEY)
     before = yearly[list(CARRIED_OVER)].reindex([member, year - 1]).fillna(sums).set_axis(asked.index)
     person = members.set_index("member_id").reindex(member).set_axis(asked.index)
-    age, sex = person["age_band"].map(words.AGES), person["sex"].map(words.SEXES)
+    age, sex = person["age_band"].map(feature_names.AGES), person["sex"].map(feature_names.SEXES)
     own = {
         "age": age,
         "age is blank": age.isna().astype(float),
@@ -82,14 +84,14 @@ def _claims(claims: pd.DataFrame) -> pd.DataFrame:
         delay=claims["pay_delay"].str.rstrip("+").astype(float),
         is_late=claims["pay_delay"] == "162+",
         has_no_provider=claims["provider_id"].isna(),
-        stay=claims["length_of_stay"].map(words.STAY_DAYS).fillna(0),
-        index=claims["charlson"].map(words.CHARLSON),
+        stay=claims["length_of_stay"].map(feature_names.STAY_DAYS).fillna(0),
+        index=claims["charlson"].map(feature_names.CHARLSON),
         half=np.sign(claims["month"] - 6.5),
         acute_month=claims["month"].where(is_acute),
     ).groupby(KEY)
     figures = {
         "claims": ("record", "size"),
-        **{name: (column, "nunique") for column, name in (CARERS | words.DISTINCT).items()},
+        **{name: (column, "nunique") for column, name in (CARERS | feature_names.DISTINCT).items()},
         "suppressed stays": ("stay_suppressed", "sum"),
         "claims with no provider": ("has_no_provider", "sum"),
         "total pay delay": ("delay", "sum"),
@@ -111,8 +113,8 @@ def _claims(claims: pd.DataFrame) -> pd.DataFrame:
         .unstack(fill_value=0)
         .set_axis(found.index)
         .reindex(columns=[*names, ""], fill_value=0)
-        .set_axis([*names.values(), words.BLANK[column]], axis=1)
-        for column, names in words.COUNTED.items()
+        .set_axis([*names.values(), feature_names.BLANK[column]], axis=1)
+        for column, names in feature_names.COUNTED.items()
     )
     return pd.concat([found, *counts], axis=1)
 
@@ -133,8 +135,10 @@ def _monthly(rows: pd.DataFrame, column: str, name: str) -> pd.DataFrame:
 
 
 def _bags(claims: pd.DataFrame) -> pd.DataFrame:
-    procedure = claims["procedure_group"].map(words.PROCEDURES).fillna("no procedure")
+    procedure = claims["procedure_group"].map(feature_names.PROCEDURES).fillna("no procedure")
     tokens = {f"ids of {name}": claims[column] for column, name in CARERS.items()}
-    tokens["pair"] = procedure + " for " + claims["condition_group"].map(words.CONDITIONS).fillna("no condition")
+    tokens["pair"] = (
+        procedure + " for " + claims["condition_group"].map(feature_names.CONDITIONS).fillna("no condition")
+    )
     distinct = {name: claims[KEY].assign(token=each + "|").dropna().drop_duplicates() for name, each in tokens.items()}
     return pd.DataFrame({name: rows.groupby(KEY)["token"].sum().str[:-1] for name, rows in distinct.items()})

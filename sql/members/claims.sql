@@ -26,7 +26,11 @@ select
     and not versions.is_late_charge as is_emergency,
     coalesce(hashtext(versions.provider_id), 0) as provider,
     case when versions.is_late_charge then '' else concat_ws(' ', versions.principal_diagnosis, versions.diagnoses) end
-        as diagnoses
+        as diagnoses,
+    -- For HCCs, CMS takes the diagnoses of any inpatient hospital bill, and those of a visit if it accepts a service.
+    versions.care_setting not in ('nursing facility', 'hospice', 'home health', 'equipment', 'pharmacy')
+        as is_hcc_setting,
+    case when versions.claim_type != 'inpatient' then versions.services end as services
 from :versions
 inner join json_array_elements_text(:members) with ordinality as listed (member_id, place)
     on versions.member_id = listed.member_id

@@ -7,6 +7,7 @@ select
     versions.sex,
     versions.birth_date,
     versions.death_date,
+    versions.dual_status,
     lower(span) as from_date,
     upper(span) as until
 from :versions

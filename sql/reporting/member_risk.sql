@@ -35,7 +35,7 @@ select scores.describe(
     'score', 'The days in hospital or dollars to expect in the next 12 months; the chance of a heart attack in 3.',
     'rank', '1 is the highest score within the source and scorer. Ties go by member_id. Empty with no score.',
     'tier', 'high (top 5%), medium (next 15%) or low; unknown, with no score, under three months of enrolment.',
-    'reasons', 'What moved the score most, with its direction; or why there is no score.',
+    'reasons', 'The conditions and events that raised the score most; or why there is no score.',
     'score_change',
     'The score less what the same model makes of the member as known a month before. Empty if too new.',
     'admission_probability', 'For hospital_days, the probability of any day in hospital in the next 12 months.',

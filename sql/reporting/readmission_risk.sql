@@ -62,7 +62,7 @@ select scores.describe(
     'score', 'The probability of an unplanned return within 30 days of discharge.',
     'rank', '1 is the highest score within the source. Ties go by stay_id.',
     'tier', 'high (top 5%), medium (next 15%) or low.',
-    'reasons', 'The three things that moved the score most, each with its direction.',
+    'reasons', 'The conditions and events that raised the score most, up to three.',
     'plan_member_id', 'The plan''s own member_id, where the source has one.',
     'is_flagged', 'Whether the window is open and the score reaches the threshold for the capacity or target recall.',
     'days_left', 'Days from as_of to day 30, and 0 after it. Empty where the source has no calendar.',

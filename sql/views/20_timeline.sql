@@ -45,7 +45,7 @@ $$;
 create or replace function core.member_versions(wanted text, as_of date)
 returns table (
     member_id text, plan_member_id text, sex text, race text, birth_date date, death_date date,
-    last_alive_on date, enrolment datemultirange, known_on date, replaced_on date, dated_on date
+    last_alive_on date, enrolment datemultirange, known_on date, replaced_on date, dated_on date, dual_status text
 )
 language sql stable parallel safe as $$
     select
@@ -55,7 +55,8 @@ language sql stable parallel safe as $$
         enrolment * datemultirange(daterange(null, as_of, '[]')),
         known_on,
         case when replaced_on <= as_of then replaced_on end,
-        dated_on
+        dated_on,
+        dual_status
     from core.member
     where source = wanted and known_on <= as_of
 $$;

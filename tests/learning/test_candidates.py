@@ -34,9 +34,9 @@ def test_it_finds_the_signal_and_names_it(trained):
     assert auroc(LATER.outcome, scores["score"]) > 0.7
     assert {name for name, _ in trained.card["top_features"][:2]} == {"earlier stays", "diagnosis: sepsis"}
     top = scores.nlargest(10, "score")["reasons"]
-    assert top.str.contains(r"earlier stays: \d \(raises risk\)").all()
-    assert top.str.contains("diagnosis: sepsis (raises risk)", regex=False).any()
-    assert scores["reasons"].str.count("; ").max() == 2
+    assert top.str.contains(r"earlier stays: \d").all()
+    assert top.str.contains("diagnosis: sepsis", regex=False).any()
+    assert scores["reasons"].str.count("; ").max() <= 2
 
 
 def test_a_row_with_a_category_never_seen_scores_the_same_alone_and_in_a_batch(trained):

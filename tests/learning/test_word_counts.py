@@ -62,7 +62,7 @@ def test_a_name_that_predicts_is_in_no_reason_card_or_stored_model():
     examples = Examples(pd.DataFrame({"notes mention": words(*texts)}), outcome, pd.Series(range(600)).astype("str"))
     trained = select(examples, {"logistic": CLASSIFIERS["logistic"]}, 0)
     reasons = set(trained.fitted.explained(examples.features, examples.member)["reasons"])
-    assert reasons == {"notes mention: sepsis (raises risk)", "notes mention: cough (lowers risk)"}
+    assert reasons == {"notes mention: sepsis", "nothing stands out"}
     assert {name for name, _ in trained.card["top_features"]} == {"notes mention: sepsis", "notes mention: cough"}
     zipped = ZipFile(BytesIO(archive.dumps(trained.fitted)))
     stored = b"".join(map(zipped.read, zipped.namelist())).lower()

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -76,6 +77,14 @@ def stems(text: str) -> Iterator[str]:
     return (text[:length] for length in range(len(text), CATEGORY_LENGTH - 1, -1))
 
 
+def current_codes(code: str) -> list[str]:
+    """The ICD-10 codes that a diagnosis stands for: itself, those that it was split into, or its ICD-9 equivalents."""
+    revision, _, text = code.partition(":")
+    starts = _equivalents().get(text, []) if revision == "9" else [text] * (len(text) >= CATEGORY_LENGTH)
+    known = _sorted_codes()
+    return [each for start in starts for each in known[bisect_left(known, start) : bisect_left(known, f"{start}~")]]
+
+
 def without_leading_zeros(*, procedures: bool) -> list[str]:
     """What ICD-9 codes turn into as numbers, where that is no code: 389 for 0389."""
     known = _descriptions(PROCEDURES["9"]) if procedures else _groups("9")
@@ -132,6 +141,21 @@ def _groups(revision: str) -> dict[str, str]:
     pairs = list(csv.reader(_text("icd10cmtoicd9gem.csv").splitlines()))
     pairs += [[icd10, icd9] for icd9, codes in UNMAPPED.items() for icd10 in codes.split()]
     return _by_vote((icd10, _groups("9")[icd9]) for icd10, icd9, *_ in pairs if icd9 in _groups("9"))
+
+
+@cache
+def _sorted_codes() -> list[str]:
+    return sorted(_descriptions(DIAGNOSES["10"]))
+
+
+@cache
+def _equivalents() -> dict[str, list[str]]:
+    """From ICD-9 to ICD-10. Where it takes two codes to say the same, only the first."""
+    found: dict[str, list[str]] = {}
+    for icd9, icd10, *_, place in csv.reader(_text("icd9toicd10cmgem.csv").splitlines()):
+        if place in ("0", "1"):
+            found.setdefault(icd9, []).append(icd10)
+    return found
 
 
 @cache

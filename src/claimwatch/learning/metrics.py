@@ -99,6 +99,11 @@ def amounts(
             f"share_in_top_{top}": highest_first[: -(-len(outcome) * top // 100)].sum() / outcome.sum()
             for top in (1, 5)
         },
+        **{
+            f"predicted_to_actual_in_decile_{number}": predicted[rows].sum() / outcome[rows].sum()
+            for number, rows in enumerate(np.array_split(np.argsort(predicted, kind="stable"), BINS), start=1)
+            if outcome[rows].any()
+        },
     }
     return auroc_interval(event, predicted, member) | {name: float(value) for name, value in figures.items()}
 

@@ -9,7 +9,7 @@ from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import Calibration, Line, LogLine
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.forms import Form
-from claimwatch.learning.reasons import reasons
+from claimwatch.learning.reasons import Wording, literal, reasons
 from claimwatch.learning.splits import member_group
 
 DECIMALS = 6
@@ -31,9 +31,9 @@ class Predictor(Stored, kind="predictor"):
     def predict(self, features: pd.DataFrame) -> np.ndarray:
         return self.calibration(self.raw(features))
 
-    def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
+    def explained(self, features: pd.DataFrame, member: pd.Series, wording: Wording = literal) -> pd.DataFrame:
         """The score and reasons of each row."""
-        texts = pd.array(reasons(self.encoder, self.form, features, self.usual_effects), dtype="str")
+        texts = pd.array(reasons(self.encoder, self.form, features, self.usual_effects, wording), dtype="str")
         return pd.DataFrame({"score": self.predict(features).round(DECIMALS), "reasons": texts}, features.index)
 
     def thresholds(self, member: pd.Series) -> np.ndarray:
@@ -47,9 +47,9 @@ class CrossFitted(Stored, kind="cross-fitted predictor"):
 
     folds: list[Predictor]
 
-    def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
+    def explained(self, features: pd.DataFrame, member: pd.Series, wording: Wording = literal) -> pd.DataFrame:
         fold = fold_of(member, len(self.folds))
-        parts = [model.explained(features[fold == i], member[fold == i]) for i, model in enumerate(self.folds)]
+        parts = [model.explained(features[fold == i], member[fold == i], wording) for i, model in enumerate(self.folds)]
         return pd.concat(parts).iloc[np.argsort(np.argsort(fold, kind="stable"))]
 
     def thresholds(self, member: pd.Series) -> np.ndarray:

@@ -1,5 +1,7 @@
-"""Says in words which features moved each row's score, by the model that gave the score."""
+"""Says in words what raised each row's score, by the model that gave the score."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -11,23 +13,51 @@ from claimwatch.learning.encoder import UNSPEAKABLE, Encoder
 from claimwatch.learning.forms import Form, form_of
 
 REASONS = 3
+LEAST_SHARE = 0.05
+"""A reason has at least this share of the effect of the row's first."""
+NO_REASON = "nothing stands out"
 TOP_FEATURES = 20
 CELLS_AT_ONCE = 5_000_000
 CIRCUMSTANCE = "data: "
 """Starts the name of a feature that describes the records, not the member. It is never given as a reason."""
 
 
-def reasons(encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float = 0) -> list[str]:
-    """For each row, its strongest features with their values and direction, those that explain its side first.
+@dataclass(frozen=True)
+class Phrase:
+    """How a reason speaks of a feature, or of one of its tokens."""
+
+    topic: str
+    """The effects of a topic's features add up, and make one reason."""
+    words: str | Callable[[pd.DataFrame], Iterable[str]] = ""
+    """Fixed, or worked out from the rows' features. A topic is told in the longest words that apply to the row."""
+
+
+Wording = Callable[[str, str | None], Phrase]
+"""From a feature's name and, unless it is a number, its token."""
+
+
+def literal(name: str, token: str | None) -> Phrase:
+    """The feature's own name, and its value."""
+    if token:
+        return Phrase(f"{name}: {token}", f"{name}: {token}")
+    if name.startswith(CIRCUMSTANCE):
+        return Phrase(name)
+    return Phrase(name, lambda rows: (f"{name}: {_plain(number)}" for number in rows[name]))
+
+
+def reasons(
+    encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float = 0, wording: Wording = literal
+) -> list[str]:
+    """For each row, the topics that raise its score most.
 
     Effects are measured from the `usual` ones, so that what all rows share is no one's reason.
     """
-    sources = encoder.sources()
-    if not sources:
-        return [""] * len(features)
-    step = 1 + CELLS_AT_ONCE // len(sources)
+    phrases = [wording(name, token or None) for name, token in encoder.sources()]
+    if not phrases:
+        return [NO_REASON] * len(features)
+    step = 1 + CELLS_AT_ONCE // len(phrases)
     parts = (features.iloc[start : start + step] for start in range(0, len(features), step))
-    return [text for part in parts for text in _reasons(encoder, form, part, usual)]
+    return [text for part in parts for text in _reasons(encoder, form, part, usual, phrases)]
 
 
 def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, float]]:
@@ -46,37 +76,40 @@ def importances(form: Form, matrix: sparse.csr_matrix) -> np.ndarray:
     return movement / (movement.sum() or 1)
 
 
-def _reasons(encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float) -> list[str]:
-    sources, matrix = encoder.sources(), encoder.transform(features)
-    effects = form.effects(matrix).astype(np.float32) - usual
-    side = np.where(effects.sum(axis=1, keepdims=True) < 0, -1, 1).astype(effects.dtype)
-    numbers = features[encoder.numbers_].to_numpy(float, na_value=np.nan)
-    # A blank, or the lack of something that most rows lack, is no reason that a reader can act on.
-    speakable = matrix.astype(bool).toarray() & np.array([token != UNSPEAKABLE for _, token in sources])
-    speakable[:, : numbers.shape[1]] |= np.nan_to_num(numbers) != 0
-    speakable[:, [name.startswith(CIRCUMSTANCE) for name, _ in sources]] = False
-    strength = np.abs(effects) * speakable
-    strength[effects * side < 0] *= 1e-9
-    is_flag = [pd.api.types.is_bool_dtype(features[name]) for name in encoder.numbers_]
-
-    @cache
-    def phrase(column: int, number: float, raises: bool) -> str:
-        name, value = sources[column]
-        if value is None:
-            value = ("no", "yes")[int(number)] if is_flag[column] else _plain(number)
-        return f"{name}: {value} ({'raises' if raises else 'lowers'} risk)"
-
-    rows, strongest = np.arange(len(features)), []
+def _reasons(
+    encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float, phrases: list[Phrase]
+) -> list[str]:
+    matrix, rows = encoder.transform(features), np.arange(len(features))
+    topic = pd.factorize(pd.Index([phrase.topic for phrase in phrases]))[0]
+    in_topic = sparse.csr_matrix((np.ones(len(topic), np.float32), (np.arange(len(topic)), topic)))
+    # Only what a row has can be told: not a blank, a zero or a token that it lacks.
+    has = matrix.astype(bool).toarray() & np.array([token != UNSPEAKABLE for _, token in encoder.sources()])
+    has[:, : len(encoder.numbers_)] = features[encoder.numbers_].to_numpy(float, na_value=np.nan) > 0
+    length = has * np.array([len(each.words) if isinstance(each.words, str) else 1 for each in phrases], np.int16)
+    effects = ((form.effects(matrix).astype(np.float32) - usual) @ in_topic) * (length @ in_topic > 0)
+    least, told = (LEAST_SHARE * effects.max(axis=1)).clip(min=0), []
     for _ in range(REASONS):
-        column = strength.argmax(axis=1)
-        told, is_number = strength[rows, column] > 0, column < numbers.shape[1]
-        strength[rows, column] = 0
-        number, texts = np.zeros(len(rows)), np.full(len(rows), "", object)
-        number[is_number] = numbers[is_number, column[is_number]]
-        parts = (part[told].tolist() for part in (column, number, effects[rows, column] > 0))
-        texts[told] = list(map(phrase, *parts))
-        strongest.append(texts)
-    return ["; ".join(filter(None, texts)) for texts in zip(*strongest, strict=True)]
+        strongest = effects.argmax(axis=1)
+        column = (length * (topic == strongest[:, None])).argmax(axis=1)
+        told.append(_words(phrases, np.where(effects[rows, strongest] > least, column, -1), features))
+        effects[rows, strongest] = 0
+    return list(map(cache(_joined), *told))
+
+
+def _words(phrases: list[Phrase], column: np.ndarray, features: pd.DataFrame) -> np.ndarray:
+    """Each row's words for its column, -1 being none."""
+    texts = np.full(len(column), "", object)
+    for own in np.unique(column[column >= 0]):
+        words, rows = phrases[own].words, column == own
+        texts[rows] = words if isinstance(words, str) else list(words(features[rows]))
+    return texts
+
+
+def _joined(*texts: str) -> str:
+    """Without a part that another contains, as "admitted for pneumonia" does "pneumonia"."""
+    parts = list(dict.fromkeys(part for text in texts for part in text.split("; ") if part))
+    kept = [part for part in parts if sum(f" {part} " in f" {other} " for other in parts) == 1]
+    return "; ".join(kept[:REASONS]) or NO_REASON
 
 
 def _plain(number: float) -> str:

@@ -14,6 +14,7 @@ from claimwatch.learning.fitting import fit_all
 from claimwatch.learning.forms import form_of
 from claimwatch.learning.outcomes import Trained
 from claimwatch.learning.predictor import DECIMALS, Predictor
+from claimwatch.learning.reasons import Wording, literal
 from claimwatch.learning.selection import FEWEST_EVENTS_FOR_BASELINE, select
 
 HIGH_SHARE = 0.05
@@ -31,8 +32,8 @@ class CountModel(Stored, kind="count"):
     def predict(self, features: pd.DataFrame) -> np.ndarray:
         return self.chance.predict(features).round(DECIMALS) * self.size.predict(features)
 
-    def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
-        rows = self.chance.explained(features, member)
+    def explained(self, features: pd.DataFrame, member: pd.Series, wording: Wording = literal) -> pd.DataFrame:
+        rows = self.chance.explained(features, member, wording)
         score = (rows["score"] * self.size.predict(features)).round(DECIMALS)
         return rows.assign(probability=rows["score"], score=score)
 
@@ -47,8 +48,8 @@ class AmountModel(Stored, kind="amount"):
     def predict(self, features: pd.DataFrame) -> np.ndarray:
         return self.mean.predict(features).round(2)
 
-    def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
-        rows = self.mean.explained(features, member)
+    def explained(self, features: pd.DataFrame, member: pd.Series, wording: Wording = literal) -> pd.DataFrame:
+        rows = self.mean.explained(features, member, wording)
         return rows.assign(score=rows["score"].round(2), probability=self.high(_log(rows["score"])).round(DECIMALS))
 
 

@@ -25,7 +25,7 @@ def draft(snapshot: Snapshot, models: dict[str, Model], notes: dict[str, str]) -
         name: (model.model_id, snapshot.data_date and min(model.dated_on, snapshot.data_date))
         for name, model in models.items()
     }
-    inputs = digest(snapshot.inputs, used, notes, snapshot.settings.model_dump(include=set(scorers_of(source))))
+    inputs = digest(snapshot.inputs, used, notes, snapshot.settings.model_dump(include={"hcc", *scorers_of(source)}))
     find = "select * from scores.draft where (source, inputs) = (:source, :inputs)"
     found = execute(db, find, source=source, inputs=inputs).first()
     if found:
@@ -47,12 +47,15 @@ def draft(snapshot: Snapshot, models: dict[str, Model], notes: dict[str, str]) -
 
 def _checked_versions(snapshot: Snapshot, models: dict[str, Model], inputs: str) -> list[int]:
     from claimwatch.history.versions import ScoreWriter
+    from claimwatch.scorers.hcc_table import put_hcc
     from claimwatch.scorers.stay_table import put_stays
 
     db, source = snapshot.db, snapshot.source.name
     writer = ScoreWriter(db, source)
     if snapshot.source.has_stays:
         put_stays(snapshot, writer)
+    if snapshot.source.has_calendar:
+        put_hcc(snapshot, writer)
     for name, model in models.items():
         scorer(name).steps.score(snapshot, model, writer)
     try:

@@ -31,6 +31,14 @@ class Sets:
         """For each row of the matrix, the union of the sets that it marks."""
         return Sets(rows @ self.has, self.names)
 
+    def only(self, rows: np.ndarray) -> "Sets":
+        """The sets of a mask's rows, and the others empty."""
+        kept = np.flatnonzero(rows)
+        return self.united(pairs(kept, kept, (len(rows), len(rows))))
+
+    def sizes(self) -> np.ndarray:
+        return self.has.getnnz(axis=1)
+
     def flags(self, names: Iterable[str]) -> dict[str, np.ndarray]:
         """For each of the names, the rows that have it."""
         has = dict(zip(self.names, self.has.T.toarray(), strict=True))

@@ -65,6 +65,8 @@ class Scorer:
     words: Words
     baseline: str = ""
     """The simple model that its candidates must beat."""
+    other_baselines: tuple[str, ...] = ()
+    """Further ones, fitted only where there are events enough to compare them."""
     features: tuple[str, ...] = ()
     """The groups of features that it adds to those that its entity always has."""
     months: int = 0
@@ -82,5 +84,6 @@ class Scorer:
         return cast(Steps, import_module(f"{__package__}.{self.name}.steps"))
 
     def candidates(self, settings: Settings, known: Mapping[str, Any]) -> dict[str, Any]:
-        """Of the known candidates, the baseline and then the short list in the settings."""
-        return {name: known[name] for name in (self.baseline, *getattr(settings, self.name).candidates)}
+        """Of the known candidates, the baselines and then the short list in the settings."""
+        names = (self.baseline, *self.other_baselines, *getattr(settings, self.name).candidates)
+        return {name: known[name] for name in names}

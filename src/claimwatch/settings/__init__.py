@@ -20,6 +20,7 @@ from claimwatch.errors import UsageError
 from claimwatch.settings.care import Care
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 from claimwatch.settings.cost import Cost
+from claimwatch.settings.hcc import Hcc
 from claimwatch.settings.heart_attack import HeartAttack
 from claimwatch.settings.hospital_days import HospitalDays
 from claimwatch.settings.ingest import Ingest
@@ -64,6 +65,7 @@ class Settings(BaseSettings):
     hospital_days: HospitalDays = HospitalDays()
     heart_attack: HeartAttack = HeartAttack()
     cost: Cost = Cost()
+    hcc: Hcc = Hcc()
 
     @field_validator("home")
     @classmethod

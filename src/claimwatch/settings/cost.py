@@ -6,5 +6,5 @@ from claimwatch.settings.member_scorer import MemberScorer
 
 
 class Cost(MemberScorer):
-    candidates: tuple[Literal["xgboost", "linear", "blend"], ...] = ("xgboost", "blend")
-    """The short list that the monthly training fits beside the baseline, last year's cost."""
+    candidates: tuple[Literal["xgboost", "linear", "blend"], ...] = ("blend",)
+    """The short list that the monthly training fits beside the baselines, last year's cost and the HCC score."""

@@ -41,7 +41,7 @@ def test_the_reference_method_learns_explains_and_is_stored(name):
     scores, forests = pipeline.decision_function(rows), pipeline[-1].form_
     assert auroc(outcome, scores) > 0.75
     assert pipeline.decision_function(rows.iloc[[7]]) == pytest.approx(scores[7])
-    assert "risk)" in reasons(pipeline[0], forests, rows.iloc[[scores.argmax()]])[0]
+    assert reasons(pipeline[0], forests, rows.iloc[[scores.argmax()]])[0].startswith((SIGN, "group: "))
     assert [len(each) for each in forests.centroids] == ([0, 0, 0] if name == "bucket_forests" else [10, 10, 0])
     # Thick clusters have forests of their own, thin ones share their bucket's, and a thin bucket has just one.
     own = [len(set(routes)) for routes in forests.routes]

@@ -8,7 +8,7 @@ import pytest
 from claimwatch import scorers
 from claimwatch.scorers.heart_attack import steps as heart_attack
 from claimwatch.scorers.hospital_days import steps as hospital_days
-from claimwatch.scorers.members import scoring
+from claimwatch.scorers.members import scoring, worklist
 from tests.plan import admission, deliver, line, span
 from tests.scorers.members.made_up import MEMBERS, is_ill, plan
 
@@ -68,7 +68,7 @@ def test_three_years_in_the_first_delivery_train_a_model_that_finds_the_ill(site
     top = risk(site, FIRST, scorer).nsmallest(50, "rank")
     assert "best candidate" in site.notes[scorer]
     assert sum(map(is_ill, top.index)) >= 45
-    assert top["reasons"].str.contains(r"\(raises risk\)").all()
+    assert top["reasons"].str.count("heart failure").mean() > 0.8
 
 
 def test_the_days_and_the_chance_of_admission_are_near_the_truth(site):
@@ -108,7 +108,7 @@ def test_the_change_is_from_what_was_known_a_month_before(site):
 
 
 def test_a_date_gives_the_same_rows_alone_and_in_small_chunks(site, new_site, monkeypatch):
-    monkeypatch.setattr(scoring, "MEMBERS_AT_ONCE", 120)
+    monkeypatch.setattr(worklist, "MEMBERS_AT_ONCE", 120)
     other = stocked(new_site(**site.overrides))
     for day in (NIGHT, FIRST):
         other.run("claims", day)

@@ -57,7 +57,7 @@ def test_the_stays_own_note_is_used_and_only_its_clinical_words_are_shown(site):
     mimic3(site, [{}])
     site.run("mimic3")
     top = site.rows("select distinct reasons, days_left from reporting.readmission_risk where is_back")
-    assert top == [("notes mention: sepsis (raises risk)", None)]
+    assert top == [("notes mention sepsis", None)]
     assert site.value("select value from reporting.model_metric where is_chosen and metric = 'auroc'") == 1
     assert "zebedee" not in site.value("select lower(cast(card as text)) from models.model")
 

@@ -58,7 +58,7 @@ def test_recent_discharges_are_ranked_with_their_days_left(site):
 
 def test_the_top_row_says_why_and_the_run_says_that_it_used_the_baseline(site):
     sql = "select plan_member_id, tier, is_flagged, reasons from reporting.readmission_risk where rank = 1"
-    assert site.rows(sql) == [("M-long", "high", True, "days in hospital: 14 (raises risk)")]
+    assert site.rows(sql) == [("M-long", "high", True, "14 days in hospital")]
     assert site.outcome.notes["readmission"] == "LACE: the baseline, as 10 training events are fewer than 100"
 
 

@@ -49,7 +49,12 @@ def sections(report: Report) -> Iterator[Section]:
             f"In use: {card['candidate']}, {card['why']}. Its id is {model.model_id}{pinned}.",
             facts=_facts(card, model.dated_on),
             figures=figures,
-            tables=[_candidates(card), captioned(subgroup_table(subgroups), "Held-out subgroups"), _attrition(card)],
+            tables=[
+                _candidates(card),
+                *_deciles(card),
+                captioned(subgroup_table(subgroups), "Held-out subgroups"),
+                _attrition(card),
+            ],
             notes=[*hidden_groups(subgroups), *card.get("limits", [])],
         )
 
@@ -72,12 +77,21 @@ def _candidates(card: dict[str, Any]) -> pd.DataFrame:
         shown = {name: f"{value:.1%}" if "share" in name else value for name, value in sorted(own.items()) if value}
         return captioned(pd.DataFrame(shown.items(), columns=["figure", "value"]), "On the training rows")
     figures = figures.sort_values("auroc", ascending=False)
-    roles = {card.get("baseline"): "baseline"}
+    roles = dict.fromkeys([card.get("baseline"), *card.get("other_baselines", [])], "baseline")
     roles[card["candidate"]] = "baseline, in use" if card["candidate"] in roles else "in use"
     table = figures.filter(list(HEADERS)).rename(columns=HEADERS)
     table.insert(0, "AUROC (95% interval)", with_interval(figures))
     names = [f"{name} ({roles[name]})" if name in roles else name for name in table.index]
     return captioned(table.set_axis(pd.Index(names, name="candidate")), "Candidates, on rows that selection never saw")
+
+
+def _deciles(card: dict[str, Any]) -> Iterator[pd.DataFrame]:
+    """For a model of amounts."""
+    own = card["metrics"].get(card["candidate"], {})
+    ratios = {str(decile): own.get(f"predicted_to_actual_in_decile_{decile}") for decile in range(1, 11)}
+    if any(ratios.values()):
+        table = pd.DataFrame([ratios], pd.Index(["predicted / actual"], name="decile"), dtype=float)
+        yield captioned(table, "Held-out rows by decile of score, the lowest first")
 
 
 def _attrition(card: dict[str, Any]) -> pd.DataFrame:

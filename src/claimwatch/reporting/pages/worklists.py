@@ -63,10 +63,8 @@ def sections(report: Report) -> Iterator[Section]:
             score = MEMBER[str(scorer.outcome)].format(unit=scorer.words.unit)
             columns = f"member_id, {score}, tier, reasons, {DECISION}"
             tables = [_top(report, "member_risk", columns, source, scorer.name)]
-        arrows = " An arrow shows which way a reason moved the score." if scorer.outcome else ""
-        yield Section(
-            title, scorer.words.meaning + (" The list is empty." if tables[0].empty else arrows), tables, facts=facts
-        )
+        remark = " The list is empty." if tables[0].empty else ""
+        yield Section(title, scorer.words.meaning + remark, tables, facts=facts)
     if not report.with_ids:
         yield Section("Ids are left out", "For ids, dates and full reasons, use `claimwatch report --with-ids`.")
 
@@ -84,8 +82,8 @@ def _top(report: Report, view: str, columns: str, source: str, scorer: str | Non
     )
     if "risk" in rows:
         rows["risk"] = percent(rows["risk"], 1 if rows["risk"].max() >= 0.05 else 2)
-        rows["reasons"] = rows["reasons"].str.replace("(raises risk)", "\N{UPWARDS ARROW}")
-        rows["reasons"] = rows["reasons"].str.replace("(lowers risk)", "\N{DOWNWARDS ARROW}")
+        if not report.with_ids:  # the month of an admission is a date of service
+            rows["reasons"] = rows["reasons"].str.replace(r"(since|in) [A-Z]\w+ \d{4}", "in the last year", regex=True)
     if not report.with_ids:
         rows = rows.drop(columns=IDENTIFYING, errors="ignore")
     return rows.dropna(axis="columns", how="all")

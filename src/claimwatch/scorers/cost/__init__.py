@@ -10,6 +10,7 @@ SCORER = Scorer(
     months=12,
     features=("conditions",),
     baseline="last year's cost",
+    other_baselines=("HCC score",),
     words=Words(
         title="Cost",
         worklist="Members expected to cost most next year",

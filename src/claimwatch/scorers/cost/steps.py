@@ -5,7 +5,7 @@ import pandas as pd
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning.candidates import LOG_MEANS, simple_log_mean
 from claimwatch.scorers.cost import SCORER
-from claimwatch.scorers.members.features import YEARLY_COST
+from claimwatch.scorers.members.features import HCC_SCORE, YEARLY_COST
 from claimwatch.scorers.members.steps import MemberSteps
 
 
@@ -14,6 +14,7 @@ def dollars_paid(snapshot: Snapshot, start: pd.Timestamp, until: pd.Timestamp) -
     return snapshot.read("cost/paid.sql", start=start.date(), until=until.date()).set_index("member_id")["dollars"]
 
 
-STEPS = MemberSteps(SCORER, dollars_paid, {SCORER.baseline: simple_log_mean(YEARLY_COST), **LOG_MEANS})
+BASELINES = {SCORER.baseline: simple_log_mean(YEARLY_COST), "HCC score": simple_log_mean(HCC_SCORE)}
+STEPS = MemberSteps(SCORER, dollars_paid, BASELINES | LOG_MEANS)
 examples, fit, score = STEPS.examples, STEPS.fit, STEPS.score
 recent_features, outcomes = STEPS.recent_features, STEPS.outcomes

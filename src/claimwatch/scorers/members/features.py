@@ -10,11 +10,13 @@ from claimwatch.learning.reasons import CIRCUMSTANCE
 from claimwatch.scorers.code_sets import pairs
 from claimwatch.scorers.declaration import Scorer
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR, CHAPTERS, CHRONIC, GROUPS
+from claimwatch.scorers.members.hcc import hcc_features
 from claimwatch.scorers.members.records import CLAIM_TYPES, Records
 from claimwatch.scorers.members.status import member_status
 
 QUARTERS = ("in the last 3 months", "4-6 months ago", "7-9 months ago", "10-12 months ago")
 EARLIER = len(QUARTERS)
+MONTHS = 12
 INPATIENT = CLAIM_TYPES.index("inpatient")
 AGE_AND_SEX = "age and sex"
 EARLIER_INFARCTION = "claims that record an earlier heart attack"
@@ -36,7 +38,14 @@ QUARTERLY_DIAGNOSES = [
 YEARLY_CHAPTERS = [f"{name} claims in the last year" for name in CHAPTERS]
 YEARLY_CHRONIC = [f"claims for {name} in the last year" for name in CHRONIC]
 YEARLY_COST, CONDITIONS = "dollars paid in the last year", "treated in the last year for"
-OPTIONAL = {"conditions": [*YEARLY_CHAPTERS, CONDITIONS], "heart and related": QUARTERLY_DIAGNOSES}
+HCC_SCORE, HCC_GROUPS = "logarithm of the HCC score", "HCC group"
+RECENT_CONDITIONS = "treated in the last 3 months for"
+ADMISSIONS, FIRST_ADMITTED = "admissions in the last year", "first admitted in the last year on"
+OPTIONAL = {
+    "conditions": [*YEARLY_CHAPTERS, CONDITIONS, RECENT_CONDITIONS, HCC_SCORE, HCC_GROUPS],
+    "heart and related": QUARTERLY_DIAGNOSES,
+    "only for reasons": [FIRST_ADMITTED],
+}
 """The groups that a scorer gets only if it declares them."""
 
 
@@ -46,7 +55,8 @@ def features(records: Records, cutoffs: Cutoffs) -> pd.DataFrame:
     claims = _Windows(records.claims, cutoffs, lasts=records.claims["kind"].to_numpy() == INPATIENT)
     fills = _Windows(records.fills, cutoffs)
     dollars = (claims.total("cents") + fills.total("cents")) / 100
-    groups = claims.counts(records.groups)
+    groups, of_the_year = claims.counts(records.groups), claims.of_last(EARLIER, len(records.claims))
+    hcc_score, hcc_groups = hcc_features(records.hcc_diagnoses.united(of_the_year), person)
     numbers = {
         "age": person["age"],
         f"{CIRCUMSTANCE}months of history": person["months"],
@@ -54,6 +64,8 @@ def features(records: Records, cutoffs: Cutoffs) -> pd.DataFrame:
         **dict(zip(QUARTERLY_COST, dollars.T, strict=False)),
         **_use_of_care(claims, fills),
         **_diagnoses(groups),
+        HCC_SCORE: np.log(hcc_score),
+        **_spending(claims, fills),
     }
     summary = _last_summary(records.summaries, cutoffs)
     numbers |= {f"{words} in the last full year": summary[name] for name, words in SUMMARY.items()}
@@ -63,7 +75,10 @@ def features(records: Records, cutoffs: Cutoffs) -> pd.DataFrame:
         **{
             "sex": pd.Categorical(person["sex"], SEXES),
             AGE_AND_SEX: age_and_sex(person["age"], person["sex"]),
-            CONDITIONS: records.conditions.united(claims.of_the_year(len(records.claims))).tokens(),
+            CONDITIONS: records.conditions.united(of_the_year).tokens(),
+            RECENT_CONDITIONS: records.conditions.united(claims.of_last(1, len(records.claims))).tokens(),
+            HCC_GROUPS: hcc_groups,
+            FIRST_ADMITTED: _first_admitted(claims),
             "chronic condition": summary["conditions"].fillna(""),
         }
     )
@@ -109,9 +124,15 @@ class _Windows:
         cells = sparse.csr_array((np.ones(len(self.seen), np.int16), (self.cell, self.seen)), shape=shape)
         return (cells @ groups).toarray().reshape(self.members, EARLIER + 1, groups.shape[1])
 
-    def of_the_year(self, rows: int) -> sparse.csr_matrix:
-        """For each member, marks their rows of the last year among all the rows."""
-        recent = self.quarter < EARLIER
+    def by_month(self, column: str, where: np.ndarray | bool = True) -> np.ndarray:
+        """For each member and each twelfth of the last year, newest first, the sum of a column."""
+        month = ((self.days_ago - 1) * MONTHS // 366).astype(int).clip(max=MONTHS - 1)
+        weights = self.rows[column].to_numpy() * (where & (self.quarter < EARLIER))
+        return np.bincount(self.member * MONTHS + month, weights, self.members * MONTHS).reshape(-1, MONTHS)
+
+    def of_last(self, quarters: int, rows: int) -> sparse.csr_matrix:
+        """For each member, marks their rows of the last quarters among all the rows."""
+        recent = self.quarter < quarters
         return pairs(self.member[recent], self.seen[recent], (self.members, rows))
 
     def days_since(self, where: np.ndarray) -> np.ndarray:
@@ -134,6 +155,7 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
     seen = pd.unique((claims.member << 32 | provider)[recent & (provider >= 0)])
     found = {
         "admissions in the last 3 months": admissions[:, 0],
+        ADMISSIONS: _year(admissions),
         "admissions over a year ago": admissions[:, EARLIER],
         "days in hospital in the last 3 months": nights[:, 0],
         "days in hospital in the last year": _year(nights),
@@ -156,6 +178,28 @@ def _use_of_care(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
         found[f"{name} claims in the last year"] = _year(claims.total("is_care", kind == number))
         found[f"{name} dollars in the last year"] = _year(claims.total("cents", kind == number)) / 100
     return found
+
+
+def _spending(claims: _Windows, fills: _Windows) -> dict[str, np.ndarray]:
+    """Steady spending goes on, and that of one operation does not."""
+    is_outside = claims.rows["kind"].to_numpy() != INPATIENT
+    monthly = (claims.by_month("cents", is_outside) + fills.by_month("cents")) / 100
+    in_order = np.sort(monthly, axis=1)
+    return {
+        "dollars outside hospital in the last month": monthly[:, 0],
+        "dollars outside hospital in the last 3 months": monthly[:, :3].sum(axis=1),
+        "dollars outside hospital in the middle one of the last 3 months": np.median(monthly[:, :3], axis=1),
+        "dollars outside hospital in the year, less its dearest month": in_order[:, :-1].sum(axis=1),
+        "dollars outside hospital in the year, less its 3 dearest months": in_order[:, :-3].sum(axis=1),
+        "months with a claim in the last year": (monthly > 0).sum(axis=1),
+    }
+
+
+def _first_admitted(claims: _Windows) -> pd.Series:
+    """When the first of the last year's admissions began."""
+    rows = claims.rows[(claims.rows["nights"] > 0) & (claims.quarter < EARLIER)]
+    began = rows["served_on"] - pd.to_timedelta(rows["nights"], "D")
+    return began.groupby(rows["member"]).min().reindex(range(claims.members))
 
 
 def _diagnoses(groups: np.ndarray) -> dict[str, np.ndarray]:

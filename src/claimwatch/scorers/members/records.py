@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from claimwatch.codes import diagnosis_group
+from claimwatch.codes import diagnosis_group, hcc
 from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.core.timeline import read_versions
 from claimwatch.scorers.code_sets import Sets, code_sets
@@ -39,6 +39,8 @@ class Records:
     """For each claim, which of the counted groups it is in."""
     conditions: Sets
     """For each claim, all its CCS groups."""
+    hcc_diagnoses: Sets
+    """For each claim from which CMS takes diagnoses, those that have a category."""
     fills: pd.DataFrame
     summaries: pd.DataFrame
 
@@ -65,6 +67,14 @@ def read_records(snapshot: Snapshot, enrolment: Enrolment, since: date) -> Recor
         claims,
         groups_of(codes),
         codes.named(diagnosis_group),
+        codes.named(lambda code: code if hcc.has_category(code) else None).only(_counts_for_hcc(claims)),
         fills,
         summaries.sort_values("served_on", ignore_index=True),
     )
+
+
+def _counts_for_hcc(claims: pd.DataFrame) -> np.ndarray:
+    """A claim that names no service is taken for a visit."""
+    services = code_sets(claims.pop("services")).named(lambda service: service or None)
+    accepted = services.named(lambda service: service if hcc.is_accepted_service(service) else None)
+    return claims.pop("is_hcc_setting").to_numpy(bool) & ((accepted.sizes() > 0) | (services.sizes() == 0))

@@ -32,5 +32,6 @@ def member_status(enrolment: Enrolment, cutoffs: Cutoffs) -> pd.DataFrame:
             .clip(0, OLDEST_AGE)
             .astype(float),
             "sex": person["sex"],
+            "dual_status": person["dual_status"],
         }
     )

@@ -46,7 +46,8 @@ class MemberSteps(MemberOutcome):
     def fit(self, examples: Examples, settings: Settings) -> Trained:
         candidates = self.scorer.candidates(settings, self.candidates)
         trained = SELECT[str(self.scorer.outcome)](examples, candidates, settings.seed)
-        return replace(trained, card=trained.card | {"limits": self.scorer.words.limits})
+        card = {"limits": self.scorer.words.limits, "other_baselines": self.scorer.other_baselines}
+        return replace(trained, card=trained.card | card)
 
     def score(self, snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
         scoring.put_member_scores(snapshot, self.scorer, model, writer, self.table)

@@ -16,7 +16,7 @@ SCORER = Scorer(
             "The score is for all 30 days. remaining_risk is the chance for the days that are left.",
             "A return that is missing from the source, such as one at another hospital in MIMIC, counts as none.",
             "A death after discharge with no return counts as no readmission, so a low score does not mean low need.",
-            "Reasons say what moved the score. They are not causes, and changing them need not change the outcome.",
+            "Reasons say what raised the score. They are not causes, and changing them need not change the outcome.",
         ),
     ),
 )

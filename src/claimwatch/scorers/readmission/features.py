@@ -151,7 +151,7 @@ def _clinical(
             "principal diagnosis": code_sets(stay["principal_diagnosis"]).named(codes.diagnosis_group).tokens(),
             "diagnosis": diagnoses.named(codes.diagnosis_group).united(own).tokens(),
             "diagnosis chapter": diagnoses.named(codes.chapter).united(own).tokens(),
-            "number of diagnoses": diagnoses.named(lambda code: code or None).united(own).has.getnnz(axis=1),
+            "number of diagnoses": diagnoses.named(lambda code: code or None).united(own).sizes(),
             "comorbidity": conditions.tokens(),
             CHARLSON: codes.charlson_index(conditions.flags(codes.CHARLSON_WEIGHTS)),
             "procedure": procedures.named(codes.describe_procedure).united(own).tokens(),

@@ -21,6 +21,7 @@ from claimwatch.scorers.readmission import SCORER
 from claimwatch.scorers.readmission.features import stay_features
 from claimwatch.scorers.readmission.known import when_first_known, when_last_changed
 from claimwatch.scorers.readmission.lace import lace
+from claimwatch.scorers.readmission.wording import phrase
 from claimwatch.settings import Settings
 
 TABLE = ScoreTable(
@@ -75,7 +76,7 @@ def fit(examples: StayExamples, settings: Settings) -> Trained:
 
 def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
     rows = worklist(snapshot)
-    scores = model.fitted.explained(stay_features(when_last_changed(snapshot, rows)), rows["member_id"])
+    scores = model.fitted.explained(stay_features(when_last_changed(snapshot, rows)), rows["member_id"], phrase)
     is_flagged = scores["score"] >= model.fitted.thresholds(rows["member_id"])
     writer.put_rows(TABLE, model.model_id, rows[SHOWN].join(scores).assign(is_flagged=is_flagged))
 

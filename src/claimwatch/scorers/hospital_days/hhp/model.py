@@ -8,6 +8,7 @@ import pandas as pd
 from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import Calibration, calibrate
 from claimwatch.learning.predictor import DECIMALS, Predictor
+from claimwatch.learning.reasons import Wording, literal
 
 MOST_DAYS = 15
 SMALLEST_LOG_DAYS = 0.01
@@ -23,8 +24,8 @@ class DaysModel(Stored, kind="days"):
     def predict(self, features: pd.DataFrame) -> np.ndarray:
         return in_days(self.predictor.predict(features).round(DECIMALS))
 
-    def explained(self, features: pd.DataFrame, member: pd.Series) -> pd.DataFrame:
-        rows = self.predictor.explained(features, member)
+    def explained(self, features: pd.DataFrame, member: pd.Series, wording: Wording = literal) -> pd.DataFrame:
+        rows = self.predictor.explained(features, member, wording)
         log_days = rows["score"].to_numpy()
         return rows.assign(
             score=in_days(log_days), admission_probability=chance(self.admission, log_days).round(DECIMALS)

@@ -13,6 +13,7 @@ from claimwatch.scorers.hospital_days.hhp.candidates import named
 from claimwatch.scorers.hospital_days.hhp.features import features, member_years
 from claimwatch.scorers.hospital_days.hhp.model import MOST_DAYS, DaysModel, admission_curve, chance, in_days
 from claimwatch.scorers.hospital_days.hhp.tables import parts, read_tables
+from claimwatch.scorers.hospital_days.hhp.wording import phrase
 from claimwatch.settings import Settings
 
 LIMITS = [
@@ -73,5 +74,6 @@ def scores(snapshot: Snapshot, model: DaysModel) -> pd.DataFrame:
     for part in range(parts(snapshot)):
         tables = read_tables(snapshot, part)
         asked = member_years(tables).query("days.isna()")
-        found.append(asked[["member_id"]].join(model.explained(features(tables, asked), asked["member_id"])))
+        scored = model.explained(features(tables, asked), asked["member_id"], phrase)
+        found.append(asked[["member_id"]].join(scored))
     return pd.concat(found, ignore_index=True)
