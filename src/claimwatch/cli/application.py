@@ -62,10 +62,10 @@ def guarded(function: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def opened(settings: "Settings") -> Iterator["Connection"]:
-    """The warehouse, starting the local one if no other is configured."""
+def opened(settings: "Settings", *, upgrade: bool = True) -> Iterator["Connection"]:
+    """The warehouse, starting the local one if no other is configured. Commands that only read do not upgrade it."""
     from claimwatch.pipeline import warehouse
     from claimwatch.services.postgres import warehouse_url
 
-    with warehouse(warehouse_url(settings), settings) as db:
+    with warehouse(warehouse_url(settings), settings, upgrade=upgrade) as db:
         yield db

@@ -26,9 +26,18 @@ def url(
     if reader or no_members:
         from claimwatch.warehouse.reader import reader_url
 
-        with opened(settings) as warehouse:
+        with opened(settings, upgrade=False) as warehouse:
             address = reader_url(warehouse, address, owns_server=not settings.database_url, summaries=no_members)
     typer.echo(address)
+
+
+@command(db)
+def upgrade() -> None:
+    """Bring the warehouse up to this release now. Otherwise the next run does."""
+    from claimwatch.settings import load_settings
+
+    with opened(load_settings()):
+        typer.echo("The warehouse is up to date.")
 
 
 @command(db)
@@ -37,5 +46,5 @@ def dictionary() -> None:
     from claimwatch.reporting.dictionary import data_dictionary
     from claimwatch.settings import load_settings
 
-    with opened(load_settings()) as warehouse:
+    with opened(load_settings(), upgrade=False) as warehouse:
         typer.echo(data_dictionary(warehouse), nl=False)

@@ -62,7 +62,7 @@ def list_models(source: SourceName = None, scorer: ScorerName = None) -> None:
     from claimwatch.settings import load_settings
 
     chosen = {"sources": _sources(source, scorer), "scorer": scorer}
-    with opened(load_settings()) as db:
+    with opened(load_settings(), upgrade=False) as db:
         if not show_query(db, "Models", "operations/list_models.sql", **chosen):
             typer.echo("No model has been trained yet.")
         show_query(db, "Pins", "operations/list_pins.sql", **chosen)
@@ -77,7 +77,7 @@ def show(
     from claimwatch.settings import load_settings
     from claimwatch.warehouse.statements import execute
 
-    with opened(load_settings()) as db:
+    with opened(load_settings(), upgrade=False) as db:
         place = {"model_id": model_id} | place_of(db, model_id)
         card = execute(db, "select card from models.model where model_id = :model_id", **place).scalar_one()
         card["synthetic"] = is_synthetic(db, place["source"])

@@ -26,7 +26,7 @@ def report(
     settings = load_settings()
     out = out or settings.home / "reports"
     path = out / "report.html" if out.is_dir() or not out.suffix else out
-    with opened(settings) as db:
+    with opened(settings, upgrade=False) as db:
         typer.echo(write_report(db, path, with_ids=with_ids, top=top))
 
 
@@ -64,7 +64,7 @@ def export(
 
     settings = load_settings()
     selection = Selection(source and declared(source, settings).name, as_of, top, flagged, undecided)
-    with opened(settings) as db:
+    with opened(settings, upgrade=False) as db:
         out = out or settings.home / "exports"
         written = export_worklists(db, worklists or [], selection, out, kind, overwrite=overwrite)
     for path, rows in written.items():

@@ -29,7 +29,7 @@ def status() -> None:
         "Local Airflow": LocalAirflow(settings).url() or "stopped",
     }
     show_table("Servers", servers.items())
-    with nullcontext() if settings.database_url else postgres.left_as_found(), opened(settings) as db:
+    with nullcontext() if settings.database_url else postgres.left_as_found(), opened(settings, upgrade=False) as db:
         if not show_query(db, "Sources", "operations/status_sources.sql"):
             typer.echo("No file is loaded yet.")
         show_query(db, "Models in use", "operations/status_scorers.sql")

@@ -5,7 +5,7 @@ can run any step, twice or after a crash, and runs for different dates can inter
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import IntEnum
@@ -26,7 +26,7 @@ from claimwatch.quality.loaded import check_loaded
 from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, REFERENCE, declared
 from claimwatch.warehouse.connection import connect, locked
-from claimwatch.warehouse.migrations import migrate
+from claimwatch.warehouse.migrations import is_current, is_installed, migrate, of_another_release
 from claimwatch.warehouse.statements import execute
 
 
@@ -48,11 +48,13 @@ class Outcome:
 
 
 @contextmanager
-def warehouse(url: str, settings: Settings) -> Iterator[Connection]:
-    """A migrated warehouse. No error that leaves the block holds a patient value."""
+def warehouse(url: str, settings: Settings, *, upgrade: bool = True) -> Iterator[Connection]:
+    """The warehouse, upgraded first unless the caller only reads. No error that leaves holds a patient value."""
     with connect(url, debug=settings.debug) as db:
-        migrate(db)
-        yield db
+        if upgrade or not is_installed(db):
+            migrate(db)
+        with nullcontext() if upgrade or is_current(db) else of_another_release(debug=settings.debug):
+            yield db
 
 
 def sources_with_files(db: Connection, settings: Settings) -> list[str]:

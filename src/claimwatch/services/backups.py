@@ -14,9 +14,8 @@ from claimwatch.services import postgres_binaries
 from claimwatch.services.postgres import LocalPostgres
 from claimwatch.settings import Settings
 from claimwatch.warehouse.connection import connect, libpq_options, locked
+from claimwatch.warehouse.migrations import SCHEMAS, is_installed, require_free_schemas
 from claimwatch.warehouse.statements import execute, identifier
-
-SCHEMAS = ("ledger", "raw", "core", "models", "scores", "reporting")
 
 
 def backup(url: str, settings: Settings, file: Path) -> None:
@@ -34,19 +33,17 @@ def restore(url: str, settings: Settings, file: Path) -> None:
     with connect(url) as db, locked(db, "migrations"), file.open("rb") as dump:
         if _holds_data(db):
             raise UsageError("This warehouse holds data. Restore into a new database or a new CLAIMWATCH_HOME.")
-        clean = ["--clean", "--if-exists"] if _is_installed(db) else []
+        clean = ["--clean", "--if-exists"] if is_installed(db) else []
+        if not clean:
+            require_free_schemas(db)
         db.commit()
         _run("pg_restore", url, settings, "--single-transaction", "--no-owner", "--no-privileges", *clean, stdin=dump)
         for (table,) in execute(db, "operations/tables.sql", schemas=list(SCHEMAS)).all():
             execute(db, "analyze :table", table=identifier(table))  # a dump holds no statistics
 
 
-def _is_installed(db: Connection) -> bool:
-    return execute(db, "select to_regclass('ledger.installation') is not null").scalar_one()
-
-
 def _holds_data(db: Connection) -> bool:
-    return _is_installed(db) and execute(db, "select exists (select from ledger.file)").scalar_one()
+    return is_installed(db) and execute(db, "select exists (select from ledger.file)").scalar_one()
 
 
 def _run(program: str, url: str, settings: Settings, *arguments: str, stdin: IO[bytes] | None = None) -> None:

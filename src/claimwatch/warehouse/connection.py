@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from threading import Timer
 from typing import Any
 
 import psycopg2
@@ -23,15 +24,18 @@ SESSION = """
 # The server must still notice a client that died, or its lock would outlive it. Some servers lack some of these.
 PATIENCE = """
     do $$ begin
-        set statement_timeout = 0; set lock_timeout = 0; set idle_in_transaction_session_timeout = 0;
+        set statement_timeout = 0;
+        perform set_config(name, '0', false) from pg_settings where name in (
+            'lock_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout', 'idle_session_timeout'
+        );
         set tcp_keepalives_idle = 60; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 6;
         begin
-            set idle_session_timeout = 0; set client_connection_check_interval = '2s';
+            set client_connection_check_interval = '2s';
         exception when others then null;
         end;
     end $$;
 """
-CLIENT = {"connect_timeout": 10, "keepalives_idle": 60, "application_name": "claimwatch", "client_encoding": "utf8"}
+UNLESS_IN_URL = {"connect_timeout": 10, "keepalives_idle": 60, "application_name": "claimwatch"}
 # SQLSTATE classes whose messages name objects and conditions, never a row's values.
 OUT_OF_REACH = ("08", "40", "53", "55", "57", "58")
 WRONG_SETUP = ("0A", "25", "28", "3D", "3F", "42")
@@ -40,7 +44,7 @@ WRONG_SETUP = ("0A", "25", "28", "3D", "3F", "42")
 @contextmanager
 def connect(url: str, *, debug: bool = False) -> Iterator[Connection]:
     """A connection to the Postgres at a libpq URL. Work that is not committed is rolled back."""
-    options = libpq_options(url) | CLIENT
+    options = UNLESS_IN_URL | libpq_options(url) | {"client_encoding": "utf8"}
 
     def session() -> Any:
         connection = psycopg2.connect(**options)
@@ -91,6 +95,17 @@ def _explained(error: psycopg2.Error) -> ClaimwatchError:
 
 
 @contextmanager
+def cancelled_after(db: Connection, seconds: float) -> Iterator[None]:
+    """Cancel the statement that is running by then. Python hears no signal, not even an alarm, while one runs."""
+    timer = Timer(seconds, db.connection.driver_connection.cancel)  # type: ignore[union-attr]
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+@contextmanager
 def locked(db: Connection, name: str) -> Iterator[None]:
     """Hold the named lock across transactions, and commit at the end. It dies with the connection."""
 
@@ -99,6 +114,7 @@ def locked(db: Connection, name: str) -> Iterator[None]:
 
     if not call("pg_try_advisory_lock"):
         log.info("%s: waiting for another run", name)
+        db.commit()  # or the other run could be an upgrade that waits for this transaction
         call("pg_advisory_lock")
     db.commit()
     try:
