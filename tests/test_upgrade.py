@@ -107,6 +107,7 @@ def test_each_pinned_model_is_refitted_once_and_the_note_says_so(upgraded, copy_
 
 def leave_inbox(site):
     shutil.rmtree(site.inbox / "claims")
+    (site.inbox / "claims").mkdir()
 
 
 def withdraw(site):

@@ -153,6 +153,7 @@ def test_notes_cut_off_at_a_line_end(tmp_path):
     ("name", "content", "cause"),
     [
         ("csv", lambda: joined(HEADER + ",x" * limits.COLUMNS, *LINES), "more than 2,000 columns"),
+        ("xlsx", lambda: workbook(claims=[*grid([line("C1")] * 40), [1] * 2001]), "more than 2,000 columns"),
         ("csv", lambda: CLEAN.replace("C1", "C" * 2 * limits.MB), "cell of more than 1 MB, the limit, in claim_id"),
         ("csv", lambda: CLEAN + "x" * 13 * limits.MB, "line of more than 4 MB"),
         ("csv", lambda: CLEAN + "x\n" * 300_000, "more than 250,000 of its rows have fewer cells"),

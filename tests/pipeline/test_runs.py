@@ -1,6 +1,5 @@
 """Runs for several dates, and what reporting.freshness says of them."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
@@ -8,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from claimwatch import pipeline
-from claimwatch.errors import Blocked, Unavailable, UsageError
+from claimwatch.errors import Blocked, UsageError
 from claimwatch.scorers import scorers_of
 from claimwatch.scorers.claim_anomaly import steps as claim_anomaly
 from claimwatch.scorers.readmission import steps as readmission
@@ -81,14 +80,3 @@ def test_one_scorer_s_bad_scores_leave_no_scorer_s_rows_behind(site, monkeypatch
         ("is all wrong",)
     ]
     assert site.run("claims", "2024-01-02").status == "published"
-
-
-def test_an_inbox_that_has_vanished_is_no_quiet_night(site):
-    with site.connect() as db:
-        assert pipeline.sources_with_files(db, site.settings) == []
-        deliver(site, "2024-02-01", [line("C1")], [span()])
-        assert pipeline.sources_with_files(db, site.settings) == ["claims"]
-        site.run("claims", through=pipeline.Step.INGEST)
-        shutil.rmtree(site.inbox)
-        with pytest.raises(Unavailable, match="The inbox is not there"):
-            pipeline.sources_with_files(db, site.settings)

@@ -36,23 +36,23 @@ def run(
 def run_sources(settings: "Settings", names: list[str], as_of: date) -> None:
     """Run each source whatever becomes of the others, and fail at the end if one did."""
     from claimwatch import pipeline
-    from claimwatch.ingest import inbox
+    from claimwatch.ingest import presence
+    from claimwatch.services.postgres import has_warehouse
 
-    with without_values(debug=settings.debug):
-        in_inbox = [name for name in names if inbox.files(settings.inbox, name)]
-    if not in_inbox:
-        raise ClaimwatchError(f"The inbox has no source. Put files in a folder of it named {', '.join(names)}.")
+    if not has_warehouse(settings):  # a mistyped path is no reason to make one
+        with without_values(debug=settings.debug):
+            presence.require_files(settings.inbox, names)
 
     def run_source(db: "Connection", name: str) -> None:
         outcome = pipeline.run(db, settings, name, as_of)
-        if outcome.status != "no files":
+        if outcome.status == "no files":
+            typer.echo(f"{name}: skipped, as no file of it is known as of {as_of}")
+        else:
             remark = " (synthetic data)" if is_synthetic(db, name) else ""
             show_notes(f"{name}: {outcome.status} as of {as_of}{remark}", outcome.notes)
-        elif name in in_inbox:
-            typer.echo(f"{name}: skipped, as no file of it is known as of {as_of}")
 
-    with opened(settings) as db:  # so that a warehouse out of reach is reported once
-        names = [name for name in pipeline.sources_with_files(db, settings) if name in names]
+    with opened(settings) as db:  # so that a warehouse or an inbox out of reach is reported once
+        names = pipeline.sources_to_run(db, settings, as_of, names)
     if failed := for_each_source(settings, names, run_source):
         raise ClaimwatchError(f"Not published: {', '.join(failed)}. Their last good scores stay in the views.")
 

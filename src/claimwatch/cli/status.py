@@ -14,13 +14,13 @@ def status() -> None:
     from claimwatch.scorers import scorer
     from claimwatch.scorers.claim_anomaly.rules import rules_off
     from claimwatch.services.airflow import LocalAirflow
-    from claimwatch.services.postgres import LocalPostgres
+    from claimwatch.services.postgres import LocalPostgres, has_warehouse
     from claimwatch.settings import load_settings
     from claimwatch.warehouse.statements import execute
 
     settings = load_settings()
     postgres = LocalPostgres(settings.home)
-    if not settings.database_url and not postgres.data.exists():
+    if not has_warehouse(settings):
         typer.echo("There is no warehouse yet. Start with `claimwatch run` or `claimwatch up`.")
         return
     local = "the local Postgres, " + ("running" if postgres.is_running() else "stopped")

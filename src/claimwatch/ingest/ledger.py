@@ -8,14 +8,14 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from claimwatch.errors import Blocked, UsageError
-from claimwatch.ingest import cascade_rejects, inbox
+from claimwatch.ingest import cascade_rejects, inbox, presence
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.load_file import config_digest, take
 from claimwatch.ingest.matching import match
 from claimwatch.ingest.parts import Part
 from claimwatch.settings import Settings
 from claimwatch.settings.ingest import Ingest
-from claimwatch.sources import declared
+from claimwatch.sources import REFERENCE, declared
 from claimwatch.sources.declaration import Source
 from claimwatch.warehouse.statements import execute
 
@@ -25,6 +25,8 @@ MESSAGES_SHOWN = 5
 def ingest(db: Connection, source: Source, settings: Settings) -> None:
     """Load what is new or changed, each file in one transaction. The caller holds the source's lock."""
     files = inbox.files(settings.inbox, source.name)
+    if source.name in sources(db) or (files and source.name != REFERENCE):
+        presence.require_present(db, settings.inbox)
     for _ in load_steps(db, source, files, [file.path for file in files], settings):
         db.commit()
 
@@ -54,6 +56,11 @@ def require_unblocked(db: Connection, source: str, as_of: date) -> None:
         more = len(messages) - MESSAGES_SHOWN
         rest = f" {more} more are blocked; see reporting.load_audit." if more > 0 else ""
         raise Blocked(" ".join(messages[:MESSAGES_SHOWN]) + rest)
+
+
+def sources(db: Connection) -> set[str]:
+    """Those that have ever had a file."""
+    return set(execute(db, "select distinct source from ledger.file").scalars())
 
 
 def has_files(db: Connection, source: str, as_of: date) -> bool:

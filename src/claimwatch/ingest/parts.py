@@ -55,7 +55,7 @@ class Part:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         with _explained(), ExitStack() as stack:
-            stream = stack.enter_context(self.file.store.open(self.file.location))
+            stream = stack.enter_context(self.file.open())
             if self.member:
                 archive = stack.enter_context(zipfile.ZipFile(stream))
                 require_plain(archive.getinfo(self.member), self.max_unpacked_gb)
@@ -100,7 +100,7 @@ def parts(file: InboxFile, max_unpacked_gb: float) -> list[Part]:
     whole = Part(file, max_unpacked_gb, packed=file.size)
     if not is_archive(whole):
         return [whole]
-    with _explained(), file.store.open(file.location) as stream, zipfile.ZipFile(stream) as archive:
+    with _explained(), file.open() as stream, zipfile.ZipFile(stream) as archive:
         members = [info for info in archive.infolist() if not info.filename.endswith("/")]
     if len(members) > limits.ARCHIVE_MEMBERS:
         raise Blocked(f"it holds more than {limits.ARCHIVE_MEMBERS:,} files, the limit")
@@ -120,7 +120,7 @@ def is_archive(whole: Part) -> bool:
     """CMS's zips may come with no suffix."""
     if whole.suffix:
         return whole.file.path.lower().endswith(".zip")
-    with _explained(), whole.file.store.open(whole.file.location) as stream:
+    with _explained(), whole.file.open() as stream:
         return stream.read(len(ZIP_START)) == ZIP_START
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from typing import IO, Any
+from xml.parsers import expat
 
 import numpy as np
 import openpyxl
@@ -18,7 +19,7 @@ from claimwatch.ingest.layout import TITLE_ROWS, Header, Layout
 from claimwatch.ingest.parts import BLOCK_BYTES, Part, require_plain
 from claimwatch.ingest.typed import as_text, icd_columns
 
-SHEET_ROWS = 1_048_576
+SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 # It warns of styles and cell values, neither of which belongs in a log.
 warnings.filterwarnings("ignore", module="openpyxl")
 
@@ -74,6 +75,7 @@ def _opened(part: Part) -> Iterator[openpyxl.Workbook]:
     with part.open() as stream:
         try:
             _require_size(stream, part)
+            _require_narrow_rows(stream)
             with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)) as book:
                 yield book
         except Blocked:
@@ -93,3 +95,26 @@ def _require_size(stream: IO[bytes], part: Part) -> None:
         raise Blocked(
             f"its texts take more than {limits.WORKBOOK_TEXT_BYTES // limits.MB} MB, the limit. Save it as CSV"
         )
+
+
+def _require_narrow_rows(stream: IO[bytes]) -> None:
+    """openpyxl builds a whole row before it can be measured. Cells with only a style are no columns."""
+    elements = values = 0
+
+    def count(name: str, _: object) -> None:
+        nonlocal elements, values
+        tag = name.rpartition(":")[2]
+        if tag == "row":
+            elements = values = 0
+        elements += tag == "c"
+        values += tag in ("v", "is")
+        if values > limits.COLUMNS or elements > SHEET_COLUMNS:
+            raise Blocked(limits.MANY_COLUMNS)
+
+    with zipfile.ZipFile(stream) as archive:
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                parser = expat.ParserCreate()
+                parser.StartElementHandler = count
+                with archive.open(name) as sheet:
+                    parser.ParseFile(sheet)

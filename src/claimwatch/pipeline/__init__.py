@@ -4,8 +4,8 @@ A step first makes sure of the steps before it, which costs a query or two when 
 can run any step, twice or after a crash, and runs for different dates can interleave.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import IntEnum
@@ -13,9 +13,9 @@ from enum import IntEnum
 from sqlalchemy import Connection
 
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.errors import Blocked, Unavailable
+from claimwatch.errors import Blocked
 from claimwatch.history.publishing import publish
-from claimwatch.ingest import inbox, ledger
+from claimwatch.ingest import inbox, ledger, presence
 from claimwatch.monitoring import monitor
 from claimwatch.pipeline.aggregation import aggregate
 from claimwatch.pipeline.drafting import draft
@@ -27,7 +27,6 @@ from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, REFERENCE, declared
 from claimwatch.warehouse.connection import connect, locked
 from claimwatch.warehouse.migrations import is_current, is_installed, migrate, of_another_release
-from claimwatch.warehouse.statements import execute
 
 
 class Step(IntEnum):
@@ -57,15 +56,17 @@ def warehouse(url: str, settings: Settings, *, upgrade: bool = True) -> Iterator
             yield db
 
 
-def sources_with_files(db: Connection, settings: Settings) -> list[str]:
-    """The sources that have a folder in the inbox or a file in the ledger."""
-    known = set(execute(db, "select distinct source from ledger.file").scalars())
-    store, root = inbox.located(settings.inbox)
-    if store.isdir(root):
-        known |= {name for name in NAMES if store.isdir(inbox.source_folder(store, root, name))}
-    elif known:  # an unmounted volume must not pass for a quiet night
-        raise Unavailable("The inbox is not there. Check the inbox setting, and that its volume is mounted.")
-    return [name for name in NAMES if name in known]
+def sources_to_run(db: Connection, settings: Settings, as_of: date, chosen: Sequence[str] = NAMES) -> list[str]:
+    """The chosen sources that have a file, in the inbox or in the ledger. It is an error if there is none."""
+    known = ledger.sources(db).intersection(chosen)
+    with ExitStack() as stack:
+        for name in known:
+            stack.enter_context(watched(db, settings, name, as_of))
+        if known:
+            presence.require_present(db, settings.inbox)
+        else:
+            presence.require_files(settings.inbox, list(chosen))
+        return [name for name in NAMES if name in known or (name in chosen and inbox.files(settings.inbox, name))]
 
 
 def run(
@@ -79,11 +80,10 @@ def run(
 ) -> Outcome:
     """Take a source through the steps for a date. Raises Blocked, and then publishes nothing."""
     source = declared(name, settings)
-    if read_inbox:
-        with locked(db, REFERENCE):
-            ledger.ingest(db, declared(REFERENCE, settings), settings)
     with locked(db, name), watched(db, settings, name, as_of):
         if read_inbox:
+            with locked(db, REFERENCE):
+                ledger.ingest(db, declared(REFERENCE, settings), settings)
             ledger.ingest(db, source, settings)
         ledger.require_unblocked(db, name, as_of)
         if not ledger.has_files(db, name, as_of):

@@ -1,16 +1,18 @@
 """Keeps what reporting.freshness needs to know of a source beyond its files and publications."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 
 from sqlalchemy import Connection
 
-from claimwatch.errors import ClaimwatchError, Unavailable, UsageError
+from claimwatch.errors import ClaimwatchError, UsageError
 from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, declared
 from claimwatch.warehouse.connection import explained
 from claimwatch.warehouse.statements import execute
+
+STOPPED = "The run was stopped before it had finished, by hand or by its time limit."
 
 
 @contextmanager
@@ -26,11 +28,12 @@ def watched(db: Connection, settings: Settings, source: str, as_of: date) -> Ite
     try:
         with explained(debug=settings.debug):
             yield
-    except Unavailable:  # there may be nowhere to write
-        raise
-    except ClaimwatchError as error:
-        db.rollback()
-        record_problem(db, source, as_of, str(error))
+    except BaseException as error:
+        # A lost connection has no lock, and leaves nowhere to write.
+        if not db.invalidated:
+            with suppress(ClaimwatchError), explained():
+                db.rollback()
+                record_problem(db, source, as_of, str(error) if isinstance(error, ClaimwatchError) else STOPPED)
         raise
 
 

@@ -43,6 +43,11 @@ log_error_verbosity = terse
 """
 
 
+def has_warehouse(settings: Settings) -> bool:
+    """Whether one is configured, or the local one has been made."""
+    return bool(settings.database_url) or LocalPostgres(settings.home).data.exists()
+
+
 def warehouse_url(settings: Settings) -> str:
     """The configured warehouse, else the local one, started if need be."""
     if settings.database_url:
