@@ -5,6 +5,7 @@ x-airflow: &airflow
   build: .
   init: true
   restart: unless-stopped
+  working_dir: /settings # where claimwatch.toml is looked for, and the paths in it start
   env_file:
     - { path: .env.settings, required: false } # other CLAIMWATCH_* settings, and an object store's credentials
   environment: &environment
@@ -25,6 +26,7 @@ x-airflow: &airflow
     AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: postgresql+psycopg2://airflow:${AIRFLOW_DATABASE_PASSWORD:?}@postgres:5432/airflow
     AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME: "0.2"
   volumes:
+    - ${SETTINGS_FOLDER:-.}:/settings:ro
     - ${INBOX_FOLDER:-./inbox}:/inbox:ro
     - logs:/opt/airflow/logs
   depends_on:
@@ -110,6 +112,14 @@ services:
     healthcheck:
       <<: *healthcheck
       test: [CMD, airflow, jobs, check, --job-type, DagProcessorJob, --local]
+
+  # No task needs it, but without one Airflow's home page shows a fault.
+  triggerer:
+    <<: *airflow
+    command: [airflow, triggerer, --skip-serve-logs]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, airflow, jobs, check, --job-type, TriggererJob, --local]
 
   worker:
     <<: *airflow

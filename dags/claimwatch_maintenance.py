@@ -8,6 +8,7 @@ With the parameter `dry_run`, each task only counts.
 """
 
 from airflow.sdk import DAG, Param, get_current_context, task
+from claimwatch_endings import end_with
 from claimwatch_wiring import SOURCES_PARAM, as_of, dag_options, find_sources, opened, settings
 
 from claimwatch.sources import NAMES
@@ -19,8 +20,13 @@ DRY_RUN = Param(False, type="boolean", title="Dry run", description="Count what 
 def prune(source: str) -> dict[str, int]:
     from claimwatch.pipeline import retention
 
+    dry_run = get_current_context()["params"]["dry_run"]
     with opened() as db:
-        return retention.prune(db, settings, source, as_of(), dry_run=get_current_context()["params"]["dry_run"])
+        counts = retention.prune(db, settings, source, as_of(), dry_run=dry_run)
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+    done = listed or "nothing, as no operations.keep_*_days setting is set"
+    end_with(f"{source}: {'would delete' if dry_run else 'deleted'} {done}.")
+    return counts
 
 
 with DAG(
@@ -30,4 +36,4 @@ with DAG(
     params={"sources": SOURCES_PARAM, "dry_run": DRY_RUN},
     **dag_options("0 12 * * 0"),
 ):
-    find_sources("{}") >> [prune.override(task_id=source)(source) for source in NAMES]
+    find_sources("{}", read_inbox=False) >> [prune.override(task_id=source)(source) for source in NAMES]

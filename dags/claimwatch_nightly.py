@@ -1,7 +1,7 @@
 """### Nightly scores
 
-Takes each source from its inbox files to the `reporting` views, as of the run's logical date in the configured
-time zone. Sources do not wait for each other, and one with no files is skipped.
+Takes each source from its inbox files to the `reporting` views, as of the date in the run's name and note.
+Sources do not wait for each other, and one with no files is skipped.
 
 | Task | Does |
 |---|---|
@@ -13,10 +13,12 @@ time zone. Sources do not wait for each other, and one with no files is skipped.
 | publish | Shows the draft to readers, in one transaction |
 
 Any task can be cleared and any past date backfilled, in any order. A rerun with the same inputs writes nothing,
-and a backfill never moves the current views back. The parameter `sources` narrows a run.
+and a backfill never moves the current views back. The dates picked for a backfill are the as-of dates.
+The parameter `sources` narrows a run; the backfill form sends it only if **Override parameters** is ticked.
 """
 
 from airflow.sdk import DAG, TaskGroup, chain
+from claimwatch_timetable import NightlyTimetable
 from claimwatch_wiring import SOURCES_PARAM, dag_options, find_sources, scores_of, settings, step
 
 from claimwatch.sources import NAMES
@@ -28,7 +30,7 @@ with DAG(
     description="Inbox files to published scores",
     doc_md=__doc__,
     params={"sources": SOURCES_PARAM},
-    **dag_options(settings.operations.nightly_schedule, run_immediately=True),
+    **dag_options(settings.operations.nightly_schedule, NightlyTimetable, run_immediately=True),
 ):
     found = find_sources("{}.ingest")
     for source in NAMES:

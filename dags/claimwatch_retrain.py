@@ -8,6 +8,7 @@ model stays in use, and the new one waits in the registry. The parameter `source
 """
 
 from airflow.sdk import DAG, Asset, TaskGroup, task
+from claimwatch_endings import end_with
 from claimwatch_wiring import SOURCES_PARAM, as_of, dag_options, find_sources, opened, settings, step
 
 from claimwatch.scorers import scorers_of
@@ -19,7 +20,9 @@ def train(source: str, scorer: str) -> dict[str, str]:
     from claimwatch import pipeline
 
     with opened() as db:
-        return pipeline.train(db, settings, source, as_of(), [scorer])
+        notes = pipeline.train(db, settings, source, as_of(), [scorer])
+    end_with(f"{source} as of {as_of()}: {notes[scorer]}.")
+    return notes
 
 
 with DAG(

@@ -46,7 +46,7 @@ def page_html(page: str, top: int) -> str:
     from claimwatch.settings import load_settings
 
     settings = load_settings(debug=False)  # Airflow would keep whole errors, and their values, in its logs
-    with drawing, warehouse(warehouse_url(settings), settings) as db:
+    with drawing, warehouse(warehouse_url(settings), settings, upgrade=False) as db:
         links = {name.capitalize(): name for name in PAGES}
         return report_html(db, [page.capitalize()], with_ids=True, top=top, links=links)
 
@@ -56,12 +56,13 @@ def warehouse_url(settings: Any) -> str:
     from airflow.models import Connection
 
     from claimwatch.errors import UsageError
+    from claimwatch.warehouse.airflow_connection import url_of
 
     if settings.database_url:
         return settings.database_url.get_secret_value()
     name = settings.operations.connection_id
     try:
-        return Connection.get_connection_from_secrets(name).get_uri()
+        return url_of(Connection.get_connection_from_secrets(name))
     except AirflowNotFoundException:
         raise UsageError(f"Set CLAIMWATCH_DATABASE_URL, or add a Postgres connection named {name}.") from None
 

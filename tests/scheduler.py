@@ -15,6 +15,7 @@ from claimwatch.services.postgres import LocalPostgres
 from tests.site import Site
 
 NIGHTLY = "claimwatch_nightly"
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 def eventually(probe, seconds=1200):
@@ -70,6 +71,16 @@ class Airflow:
     def path(self, run, task):
         return f"dags/{run['dag_id']}/dagRuns/{run['dag_run_id']}/taskInstances/{task}"
 
+    def last_line(self, run, task, attempt=1):
+        """Of a task's log, apart from the marks by which the UI folds it."""
+
+        def probe():
+            lines = [line["event"] for line in self.api("GET", f"{self.path(run, task)}/logs/{attempt}")["content"]]
+            # A task's state is set before its callbacks run. The last of those is followed by one more mark.
+            return lines[-3::2] == ["::endgroup::"] * 2 and not lines[-2].startswith("Retry policy") and lines[-2]
+
+        return eventually(probe, seconds=120)
+
     def log_in(self, page):
         """Log a Playwright page in through the form."""
         page.goto(self.url)
@@ -100,7 +111,7 @@ def browser_page(time_zone="UTC"):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": 1500, "height": 1000}, locale="en-US", timezone_id=time_zone)
         page.set_default_timeout(300_000)
         yield page

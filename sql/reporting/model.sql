@@ -5,8 +5,10 @@ select
     model.scorer,
     model.model_id,
     (
-        select min(training.dated_on) from models.training as training
+        select training.dated_on from models.training as training
         where training.model_id = model.model_id
+        order by training.recorded_at, training.dated_on
+        limit 1
     ) as dated_on,
     model.card ->> 'candidate' as candidate,
     model.card ->> 'why' as why,
@@ -37,7 +39,7 @@ select scores.describe(
     'source', 'The family of files, such as claims or cms_synpuf.',
     'scorer', 'The question that is scored, such as readmission.',
     'model_id', 'The model, as the score views name it.',
-    'dated_on', 'The first as-of date whose training gave this model.',
+    'dated_on', 'The as-of date of the training that fitted it. Other dates with the same rows are in model_training.',
     'candidate', 'The kind of model that won.',
     'why', 'Why it won.',
     'training_rows', 'How many examples it had.',

@@ -10,7 +10,7 @@ import sys
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import httpx
 import psutil
@@ -20,7 +20,7 @@ from claimwatch.bundle import ROOT
 from claimwatch.services.local import free_port
 from claimwatch.services.supervisor import end
 from tests.published import everything
-from tests.scheduler import Airflow, eventually
+from tests.scheduler import NIGHTLY, Airflow, eventually
 from tests.site import Site, run_as_admin
 
 pytestmark = pytest.mark.slow
@@ -32,6 +32,7 @@ SECRETS = {f"{name}_PASSWORD": secrets.token_hex(32) for name in PASSWORDS} | {
     "AIRFLOW_FERNET_KEY": base64.urlsafe_b64encode(os.urandom(32)).decode(),
 }
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+EXTRAS = {"sslmode": "disable", "connect_timeout": 30, "options": "-c geqo=off"}
 SOURCES = ("claims", "hhp", "mimic4")
 
 
@@ -59,11 +60,13 @@ def test_ports_are_on_loopback_and_every_server_has_a_health_check(tmp_path):
 
 
 @contextmanager
-def running(command, home, variables):
+def running(command, home, variables, working_dir=None):
     """A stand-in for a container: a process with a home and a host name of its own, and no other variables."""
     home.mkdir(exist_ok=True)
     with (home / "output.log").open("ab") as log:
-        process = psutil.Popen(command, env=environment(home, variables), cwd=home, stdout=log, stderr=log)
+        process = psutil.Popen(
+            command, env=environment(home, variables), cwd=working_dir or home, stdout=log, stderr=log
+        )
     try:
         yield process
     finally:
@@ -108,6 +111,7 @@ def test_two_celery_workers_on_an_s3_inbox_publish_the_same_rows_as_one_machine(
     upload = f"import s3fs; s3 = s3fs.S3FileSystem(); s3.mkdir('inbox'); s3.put('{site.inbox}/', 'inbox/', True)"
     subprocess.run([sys.executable, "-c", upload], env=environment(tmp_path, s3), check=True)
 
+    (tmp_path / "claimwatch.toml").write_text('time_zone = "America/Los_Angeles"')
     server, redis, api = urlsplit(postgres.url("postgres")), free_port(), free_port()
     text = compose_config(tmp_path, SECRETS | {"INBOX_URL": "s3://inbox", "WORKER_CONCURRENCY": "1"}).stdout
     for in_compose, here in {
@@ -129,7 +133,7 @@ def test_two_celery_workers_on_an_s3_inbox_publish_the_same_rows_as_one_machine(
     # The second worker is set up as someone else's would be: with copied DAGs, and a connection for the warehouse.
     copied = shutil.copytree(ROOT / "dags", tmp_path / "their dags")
     special = {
-        "api-server": {"AIRFLOW_CONN_CLAIMWATCH": f"{url}?sslmode=disable"},
+        "api-server": {"AIRFLOW_CONN_CLAIMWATCH": f"{url}?{urlencode({'__extra__': json.dumps(EXTRAS)})}"},
         "worker2": {"CLAIMWATCH_DATABASE_URL": "", "AIRFLOW__CORE__DAGS_FOLDER": str(copied)},
     }
 
@@ -137,7 +141,9 @@ def test_two_celery_workers_on_an_s3_inbox_publish_the_same_rows_as_one_machine(
         return services[name]["environment"] | s3 | loopback | special.get(f"{name}{number}", {})
 
     def container(name, number=""):
-        return running(services[name]["command"], tmp_path / f"{name}{number}", variables(name, number))
+        mounts = {volume["target"]: volume["source"] for volume in services[name].get("volumes", [])}
+        working_dir = mounts.get(services[name].get("working_dir"))
+        return running(services[name]["command"], tmp_path / f"{name}{number}", variables(name, number), working_dir)
 
     def is_healthy(name, number=""):
         kind, *test = services[name]["healthcheck"]["test"]
@@ -147,7 +153,7 @@ def test_two_celery_workers_on_an_s3_inbox_publish_the_same_rows_as_one_machine(
     with ExitStack() as stack:
         with container("init") as init:
             assert init.wait() == 0
-        for name in ("redis", "api-server", "scheduler", "dag-processor"):
+        for name in ("redis", "api-server", "scheduler", "dag-processor", "triggerer"):
             stack.enter_context(container(name))
         eventually(lambda: is_healthy("api-server"))
         for number in (1, 2):
@@ -155,10 +161,14 @@ def test_two_celery_workers_on_an_s3_inbox_publish_the_same_rows_as_one_machine(
         cluster = Site(url, tmp_path)
         airflow = Airflow(cluster, f"http://127.0.0.1:{api}", "admin", SECRETS["ADMIN_PASSWORD"])
         eventually(lambda: airflow.api("GET", "dags")["total_entries"] == 3)
-        for checked in [("scheduler",), ("dag-processor",), ("worker", 1), ("worker", 2)]:
+        for checked in [("scheduler",), ("dag-processor",), ("triggerer",), ("worker", 1), ("worker", 2)]:
             eventually(partial(is_healthy, *checked), seconds=180)
         [run] = airflow.finished(1)
         assert run["state"] == "success"
+        picked = {"from_date": "2024-01-10", "to_date": "2024-01-14"}
+        planned = airflow.api("POST", "backfills/dry_run", dag_id=NIGHTLY, **picked)["backfills"]
+        assert [each["logical_date"][:10] for each in planned] == [f"2024-01-{day}" for day in range(10, 15)]
+        assert cluster.rows("select distinct time_zone from ledger.source_state") == [("America/Los_Angeles",)]
 
     assert site.cli("run", "--as-of", run["logical_date"][:10]).returncode == 0
     assert everything(cluster) == everything(site)

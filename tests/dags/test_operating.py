@@ -4,11 +4,13 @@ import shutil
 
 import pytest
 
+from claimwatch.services.local import free_port
 from claimwatch.services.postgres import LocalPostgres
+from claimwatch.warehouse.connection import locked
 from tests.pipeline.pausing import paused_before
 from tests.pipeline.small_plan import current, first_delivery, later_delivery
 from tests.published import everything
-from tests.scheduler import NIGHTLY, browser_page, eventually, running_airflow
+from tests.scheduler import NIGHTLY, Airflow, browser_page, eventually, running_airflow
 from tests.site import Site
 
 pytestmark = pytest.mark.slow
@@ -48,16 +50,20 @@ def test_a_backfill_by_the_api_newest_first_beside_the_nightly_run(new_site):
 
 @pytest.fixture(scope="module")
 def airflow(new_site):
-    variables = {"CLAIMWATCH_OPERATIONS__KEEP_HISTORY_DAYS": "30", "CLAIMWATCH_TIME_ZONE": "Pacific/Auckland"}
+    variables = {
+        "CLAIMWATCH_OPERATIONS__KEEP_HISTORY_DAYS": "30",
+        "CLAIMWATCH_OPERATIONS__NIGHTLY_SCHEDULE": "0 2 * * 1-5",  # the last two of DAYS are a weekend
+        "CLAIMWATCH_TIME_ZONE": "Pacific/Auckland",
+    }
     with running_airflow(fill(new_site()), **variables) as airflow:
         assert succeeded(airflow.finished(1))
         yield airflow
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_a_backfill_by_the_form_in_a_browser(airflow):
+def test_a_backfill_by_the_form_in_a_browser_of_another_zone(airflow):
     runs, newest = len(airflow.finished(1)), current(airflow.site)
-    with browser_page(time_zone="Pacific/Auckland") as page:
+    with browser_page(time_zone="America/Chicago") as page:
         airflow.log_in(page)
         page.goto(f"{airflow.url}/dags/{NIGHTLY}")
         page.get_by_test_id("trigger-dag-button").click()
@@ -65,12 +71,15 @@ def test_a_backfill_by_the_form_in_a_browser(airflow):
         for field, day in enumerate(DAYS[:2]):
             page.get_by_test_id("datetime-input").nth(field).click()
             page.get_by_placeholder("YYYY/MM/DD").fill(day.replace("-", "/"))
-            page.get_by_placeholder("HH:mm").fill("00:00")
             page.get_by_text("Date Range").click()
             page.get_by_placeholder("HH:mm").wait_for(state="hidden")
         page.get_by_text("2 runs will be triggered").wait_for()
+        page.get_by_text("without this tick, Sources and the other run parameters below are ignored").click()
         page.get_by_role("button", name="Run Backfill").click()
-        assert succeeded(airflow.finished(runs + 2))
+        backfilled = airflow.finished(runs + 2)[runs:]
+    assert succeeded(backfilled)
+    assert [run["dag_run_id"] for run in backfilled] == [f"backfill__{day}T02:00:00+13:00" for day in DAYS[:2]]
+    assert all(run["conf"]["sources"] for run in backfilled)
     assert sorted(dates(airflow.site)[-2:]) == DAYS[:2]
     assert current(airflow.site) == newest
 
@@ -91,6 +100,8 @@ def test_the_retraining_dag_adds_a_model_for_its_date(airflow):
     assert succeeded(airflow.finished(1, "claimwatch_retrain"))
     trained = "select outcome from reporting.model_training where (scorer, dated_on) = ('readmission', :day)"
     assert airflow.site.value(trained, day=DAYS[4]) == "trained"
+    line = airflow.last_line(airflow.finished(1, "claimwatch_retrain")[-1], "claims.readmission")
+    assert f"It takes over at the next run as of {DAYS[4]} or later" in line
 
 
 def test_the_maintenance_dag_applies_the_retention(airflow):
@@ -99,6 +110,38 @@ def test_the_maintenance_dag_applies_the_retention(airflow):
     airflow.trigger("claimwatch_maintenance")
     assert succeeded(airflow.finished(1, "claimwatch_maintenance"))
     assert dates(airflow.site) == [max(before)]
+    line = airflow.last_line(airflow.finished(1, "claimwatch_maintenance")[-1], "claims")
+    assert line.startswith(f"claims: deleted {len(before) - 1} publications")
+
+
+def test_a_mistyped_inbox_an_unmounted_one_and_a_lock_that_is_never_freed(site):
+    fill(site)
+    port = free_port()
+    limits = {"RETRIES": "1", "RETRY_DELAY_SECONDS": "1", "TASK_TIMEOUT_HOURS": "0.05"}
+    variables = {f"CLAIMWATCH_OPERATIONS__{name}": value for name, value in limits.items()}
+    with running_airflow(site, CLAIMWATCH_INBOX=str(site.folder / "inbx"), **variables) as airflow:
+        [run] = airflow.finished(1)
+        assert run["state"] == "failed"
+        assert airflow.last_line(run, "find_sources").endswith("inbx is not there.")
+
+        site.cli("down")
+        assert site.cli("up", "--port", port, **variables).returncode == 0
+        airflow = Airflow(site, f"http://127.0.0.1:{port}", airflow.user, airflow.password)
+        assert airflow.finished(2)[1]["state"] == "success"
+
+        away = site.inbox.rename(site.folder / "away")
+        site.inbox.mkdir()
+        airflow.trigger()
+        run = airflow.finished(3)[2]
+        assert airflow.last_line(run, "find_sources", attempt=2) == site.value(
+            "select problem from reporting.freshness"
+        )
+
+        away.replace(site.inbox)
+        with site.connect() as db, locked(db, "claims"):
+            airflow.trigger()
+            run = airflow.finished(4)[3]
+        assert airflow.last_line(run, "claims.ingest").endswith("longer than operations.task_timeout_hours.")
 
 
 def test_a_run_outlives_a_restart_of_postgres(site):

@@ -3,8 +3,9 @@
 import json
 import os
 import stat
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
+from threading import Event, Thread
 from urllib.parse import urlsplit
 
 import httpx
@@ -29,16 +30,21 @@ def fill(site):
 
 @pytest.fixture(scope="module")
 def webhook():
+    """It takes a message, and then answers too slowly ever to finish."""
+    done = Event()
+
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             server.texts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["text"])
-            self.send_response(204)
-            self.end_headers()
+            with suppress(OSError):
+                while not done.wait(1):
+                    self.wfile.write(b"H")
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.texts = []
         Thread(target=server.serve_forever, daemon=True).start()
         yield server
+        done.set()
         server.shutdown()
 
 
@@ -84,11 +90,33 @@ def test_a_blocked_source_fails_alone_and_is_not_retried_and_one_with_no_files_i
     assert tonight["tasks"]["hhp.ingest"]["try_number"] == 1
 
 
-def test_the_webhook_and_the_notifier_hear_of_the_failure(airflow, tonight, webhook):
+def test_the_webhook_hears_of_the_failure_and_so_does_the_notifier_though_the_webhook_hangs(airflow, tonight, webhook):
     called = airflow.site.folder / "alerts.py.out"
     assert eventually(lambda: called.exists() and called.read_text()) == "hhp.ingest"
     [text] = eventually(lambda: webhook.texts)
     assert text.startswith(f"{NIGHTLY}: hhp.ingest failed in run {tonight['dag_run_id']}. hhp/Members.csv is blocked")
+
+
+def test_each_task_ends_on_a_plain_line_and_the_run_shows_its_date(airflow, tonight):
+    day = tonight["day"]
+    lines = {name: airflow.last_line(tonight, name) for name in ("find_sources", "claims.ingest", "claims.publish")}
+    assert lines == {
+        "find_sources": f"As of {day}: of all sources, hhp, claims have files.",
+        "claims.ingest": f"claims as of {day}: loaded 3 files: 250 rows, and 1 rejected.",
+        "claims.publish": f"claims as of {day}: published.",
+    }
+    assert airflow.last_line(tonight, "hhp.ingest").startswith("hhp/Members.csv is blocked")
+    assert (tonight["dag_run_id"], tonight["note"]) == (f"scheduled__{day}T00:00:00+00:00", f"As of {day}")
+
+
+def test_a_backfill_from_chicago_is_of_the_dates_picked(airflow):
+    picked = {"from_date": "2024-12-27T06:00:00.000Z", "to_date": "2024-12-30T05:59:59.999Z"}
+    runs = airflow.api("POST", "backfills/dry_run", dag_id=NIGHTLY, **picked)["backfills"]
+    assert [run["logical_date"] for run in runs] == [f"2024-12-{day}T00:00:00Z" for day in (27, 28, 29)]
+
+
+def test_the_home_page_shows_no_fault(airflow):
+    assert {part["status"] for part in airflow.api("GET", "monitor/health").values()} == {"healthy"}
 
 
 def test_publishing_is_an_asset_event(airflow, tonight):
@@ -109,6 +137,8 @@ def test_one_date_by_schedule_by_hand_and_by_backfill_is_the_same(airflow, tonig
     for run in runs:
         result = airflow.api("GET", f"{airflow.path(run, 'claims.publish')}/xcomEntries/return_value")["value"]
         assert (result["as_of"], result["status"]) == (tonight["day"], "unchanged")
+    [by_hand] = [run for run in runs if run["run_type"] == "manual"]
+    assert airflow.last_line(by_hand, "claims.check").endswith(": no new delivery to check.")
     assert airflow.site.row_versions() == before
 
 

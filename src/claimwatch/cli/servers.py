@@ -7,7 +7,7 @@ import typer
 
 from claimwatch.cli.application import Inbox, command, opened
 from claimwatch.cli.demo import FOLDER as DEMO_FOLDER
-from claimwatch.errors import UsageError
+from claimwatch.errors import Blocked, Unavailable, UsageError
 
 
 @command()
@@ -16,12 +16,19 @@ def up(
     port: Annotated[int | None, typer.Option(help="Airflow's port on loopback [default: 8080].")] = None,
 ) -> None:
     """Start Postgres and Airflow in the background, and print the address and login."""
+    from claimwatch import pipeline
+    from claimwatch.clock import as_of_date
     from claimwatch.services.airflow import USER, LocalAirflow
     from claimwatch.settings import load_settings
 
     settings = load_settings(inbox=inbox, operations=None if port is None else {"airflow_port": port})
-    with opened(settings):  # so that a warehouse out of reach is reported here, not in a task
-        airflow = LocalAirflow(settings)
+    with opened(settings) as db:  # so that a warehouse or an inbox out of reach is reported here, not only in a task
+        try:
+            pipeline.sources_to_run(db, settings, as_of_date(None, settings))
+        except (Blocked, Unavailable) as fault:
+            # Airflow starts all the same: after a reboot the volume may come later, and runs are tried again.
+            typer.echo(f"Warning: {fault} The nightly run fails until that is mended.", err=True)
+    airflow = LocalAirflow(settings)
     as_asked = airflow.start()
     typer.echo(f"Airflow:   {airflow.url()}")
     typer.echo(f"User:      {USER}")

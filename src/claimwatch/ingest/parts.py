@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
@@ -55,7 +55,7 @@ class Part:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         with _explained(), ExitStack() as stack:
-            stream = stack.enter_context(self.file.open())
+            stream: Any = stack.enter_context(self.file.open())
             if self.member:
                 archive = stack.enter_context(zipfile.ZipFile(stream))
                 require_plain(archive.getinfo(self.member), self.max_unpacked_gb)

@@ -53,7 +53,8 @@ def retrain(snapshot: Snapshot, name: str) -> str:
     execute(db, "models/request.sql", source=source, scorer=name, dated_on=snapshot.as_of)
     db.commit()
     pin = pins.in_force(db, source, name, snapshot.as_of)
-    return f"{model.model_id}, {_described(model)}" + (f". The pinned {pin.model_id} stays in use" if pin else "")
+    takeover = f"It takes over at the next run as of {snapshot.as_of} or later in that month"
+    return f"{model.model_id}, {_described(model)}. " + (f"The pinned {pin.model_id} stays in use" if pin else takeover)
 
 
 def refitting(db: Connection, work: Callable[[], T]) -> T:

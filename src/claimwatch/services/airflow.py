@@ -11,6 +11,7 @@ import time
 from configparser import ConfigParser
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from http.client import HTTPConnection, HTTPException
 from importlib.metadata import version
 from io import StringIO
@@ -33,7 +34,9 @@ from claimwatch.warehouse.statements import execute
 log = logging.getLogger(__name__)
 
 USER = "admin"
+NIGHTLY = "claimwatch_nightly"
 START_SECONDS = 600
+PARTS = ("metadatabase", "scheduler", "dag_processor", "triggerer")
 
 
 @dataclass(frozen=True)
@@ -125,13 +128,20 @@ class LocalAirflow:
         self.password()  # its file must exist first, or Airflow logs one and saves it for all to read
         save_text(self.folder / "airflow.cfg", _as_ini(options))
         log.info("Starting Airflow")
-        for command in (["db", "migrate"], ["dags", "reserialize"]):
-            with (self.folder / "setup.log").open("wb") as output:
-                if subprocess.call([*supervisor.AIRFLOW, *command], env=environment, stdout=output, stderr=output):
-                    raise Unavailable(f"`airflow {' '.join(command)}` failed. See {output.name}.")
+        self._airflow(environment, "db", "migrate")
+        self._airflow(environment, "dags", "reserialize")
+        midnight = datetime.now(self.settings.time_zone).replace(hour=0, minute=0, second=0, microsecond=0)
         with connect(database) as db:
             if trace := execute(db, "select stacktrace from import_error").scalar():
                 raise UsageError(f"A DAG cannot be built from these settings: {trace.strip().splitlines()[-1]}")
+            needs_trigger = execute(db, "operations/needs_trigger.sql", dag_id=NIGHTLY, midnight=midnight).scalar()
+        if needs_trigger:  # today's scheduled run may have had other settings
+            self._airflow(environment, "dags", "trigger", NIGHTLY)
+
+    def _airflow(self, environment: dict[str, str], *command: str) -> None:
+        with (self.folder / "setup.log").open("wb") as output:
+            if subprocess.call([*supervisor.AIRFLOW, *command], env=environment, stdout=output, stderr=output):
+                raise Unavailable(f"`airflow {' '.join(command)}` failed. See {output.name}.")
 
     def _launch(self, environment: dict[str, str], setup: str) -> None:
         port = self.settings.operations.airflow_port
@@ -160,7 +170,7 @@ class LocalAirflow:
             with closing(HTTPConnection(LOOPBACK, self._record()["port"], timeout=10)) as server:
                 server.request("GET", "/api/v2/monitor/health")
                 health = json.load(server.getresponse())
-            return all(health[part]["status"] == "healthy" for part in ("metadatabase", "scheduler", "dag_processor"))
+            return all(health[part]["status"] == "healthy" for part in PARTS)
         return False
 
     def _supervisor(self) -> psutil.Process | None:

@@ -13,7 +13,13 @@ import psutil
 from claimwatch.services.local import is_listening
 
 # Unlike `airflow standalone`, these open no log server, which would listen on every interface.
-COMPONENTS = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
+# No task needs the triggerer, but without one Airflow's home page shows a fault.
+COMPONENTS = {
+    "api-server": [],
+    "scheduler": ["--skip-serve-logs"],
+    "dag-processor": [],
+    "triggerer": ["--skip-serve-logs"],
+}
 AIRFLOW = [sys.executable, "-P", "-m", "airflow"]
 LOOK_SECONDS = 1
 GRACE_SECONDS = 15

@@ -37,6 +37,7 @@ def sections(report: Report) -> Iterator[Section]:
         sql = "select * from reporting.subgroup where (source, scorer, basis) = (:source, :scorer, 'held out')"
         subgroups = report.read(sql, **key)
         pinned = ", and it is pinned" if model.is_pinned else ""
+        successor = f" {model.next_id} is trained, and takes over at the next run as of {model.next_dated_on} or later."
         figures = []
         if card.get("top_features"):
             figures.append(charts.importances(card["top_features"][:FEATURES_SHOWN]))
@@ -46,7 +47,8 @@ def sections(report: Report) -> Iterator[Section]:
             figures.append(charts.calibration("Calibration on held-out rows", pd.DataFrame(card["calibration"]), unit))
         yield Section(
             title,
-            f"In use: {card['candidate']}, {card['why']}. Its id is {model.model_id}{pinned}.",
+            f"In use: {card['candidate']}, {card['why']}. Its id is {model.model_id}{pinned}."
+            + (successor if model.next_id else ""),
             facts=_facts(card, model.dated_on),
             figures=figures,
             tables=[
