@@ -63,9 +63,10 @@ def test_ports_are_on_loopback_and_every_server_has_a_health_check(tmp_path):
 def running(command, home, variables, working_dir=None):
     """A stand-in for a container: a process with a home and a host name of its own, and no other variables."""
     home.mkdir(exist_ok=True)
+    folder = working_dir or home
     with (home / "output.log").open("ab") as log:
         process = psutil.Popen(
-            command, env=environment(home, variables), cwd=working_dir or home, stdout=log, stderr=log
+            command, env=environment(home, variables), cwd=folder, stdout=log, stderr=log
         )
     try:
         yield process

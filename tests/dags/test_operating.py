@@ -133,9 +133,8 @@ def test_a_mistyped_inbox_an_unmounted_one_and_a_lock_that_is_never_freed(site):
         site.inbox.mkdir()
         airflow.trigger()
         run = airflow.finished(3)[2]
-        assert airflow.last_line(run, "find_sources", attempt=2) == site.value(
-            "select problem from reporting.freshness"
-        )
+        problem = site.value("select problem from reporting.freshness")
+        assert airflow.last_line(run, "find_sources", attempt=2) == problem
 
         away.replace(site.inbox)
         with site.connect() as db, locked(db, "claims"):

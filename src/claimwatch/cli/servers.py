@@ -22,13 +22,14 @@ def up(
     from claimwatch.settings import load_settings
 
     settings = load_settings(inbox=inbox, operations=None if port is None else {"airflow_port": port})
+    airflow = LocalAirflow(settings)
     with opened(settings) as db:  # so that a warehouse or an inbox out of reach is reported here, not only in a task
         try:
-            pipeline.sources_to_run(db, settings, as_of_date(None, settings))
+            if not airflow.url():
+                pipeline.sources_to_run(db, settings, as_of_date(None, settings))
         except (Blocked, Unavailable) as fault:
             # Airflow starts all the same: after a reboot the volume may come later, and runs are tried again.
             typer.echo(f"Warning: {fault} The nightly run fails until that is mended.", err=True)
-    airflow = LocalAirflow(settings)
     as_asked = airflow.start()
     typer.echo(f"Airflow:   {airflow.url()}")
     typer.echo(f"User:      {USER}")
