@@ -10,5 +10,5 @@ left join lateral (
         and training.dated_on >= date_trunc('month', edition.as_of)
     order by training.dated_on desc, training.recorded_at desc
     limit 1
-) as successor on successor.next_id != model.model_id and not model.is_pinned
+) as successor on model.model_id != successor.next_id and not model.is_pinned
 where (edition.source, edition.sheet) = (:source, :scorer);

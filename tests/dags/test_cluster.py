@@ -65,9 +65,7 @@ def running(command, home, variables, working_dir=None):
     home.mkdir(exist_ok=True)
     folder = working_dir or home
     with (home / "output.log").open("ab") as log:
-        process = psutil.Popen(
-            command, env=environment(home, variables), cwd=folder, stdout=log, stderr=log
-        )
+        process = psutil.Popen(command, env=environment(home, variables), cwd=folder, stdout=log, stderr=log)
     try:
         yield process
     finally:
