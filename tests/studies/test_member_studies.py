@@ -1,13 +1,16 @@
 """The studies of hospital days and heart attack."""
 
+from datetime import date
+
 import pytest
 
 from claimwatch.learning.outcomes import TooLittleData
+from claimwatch.pipeline import Step
 from claimwatch.scorers.heart_attack import steps as scorer
 from claimwatch.scorers.heart_attack.clusters import BUCKETS, bucket_of
-from claimwatch.studies import heart_attack, hospital_days, study_document
+from claimwatch.studies import heart_attack, hospital_days, study_document, unlocked
 from claimwatch.synthetic import generate
-from tests.plan import deliver
+from tests.plan import deliver, line, span
 from tests.scorers.members.made_up import plan
 
 
@@ -34,6 +37,20 @@ def test_heart_attack_compares_methods_in_each_bucket(snapshot):
     assert 0.7 < best["AUROC from"] < best["AUROC"] < best["AUROC to"]
     assert 0.6 < best["balanced accuracy from"] < best["balanced accuracy"] < best["balanced accuracy to"]
     assert 0 < kmeans.tables[0]["rows"].sum() <= best["rows"]
+    assert any(axes.get_legend() for axes in kmeans.figures[0].axes)
+    # The middle bucket is too thin for a cluster to get a forest.
+    assert (BUCKETS[1], "forests, k-means clusters") not in table.index and comparison.notes
+
+
+def test_a_run_goes_on_during_a_study_which_does_not_see_it(site):
+    deliver(site, "2024-02-01", [line("C1")], [span()])
+    site.run("claims", "2024-02-01", Step.INGEST)
+    count = "select count(*) from core.claims(:source, :as_of)"
+    with site.connect() as db, unlocked(db, site.settings, "claims", date(2024, 2, 2)) as studied:
+        assert studied.read(count).iloc[0, 0] == 1
+        deliver(site, "2024-02-02", [line("C2", start="2024-01-20")])
+        site.run("claims", "2024-02-02", Step.AGGREGATE)
+        assert (studied.read(count).iloc[0, 0], site.value("select count(*) from core.claim")) == (1, 2)
 
 
 def test_too_few_events_make_no_study(snapshot):

@@ -20,7 +20,7 @@ def study(
     ] = None,
 ) -> None:
     """Compare every candidate for a scorer on what is loaded, and write the results as HTML."""
-    from claimwatch import pipeline, studies
+    from claimwatch import studies
     from claimwatch.clock import as_of_date
     from claimwatch.files import save_text
     from claimwatch.ingest.ledger import has_files
@@ -41,7 +41,7 @@ def study(
         written = 0
         for each in sources:
             try:
-                with pipeline.loaded(db, settings, each, day) as snapshot:
+                with studies.unlocked(db, settings, each, day) as snapshot:
                     document = studies.study_document(name, snapshot)
             except TooLittleData as lack:
                 typer.echo(f"{each}: no study, as {lack}.", err=True)

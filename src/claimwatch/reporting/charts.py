@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,16 +12,19 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from claimwatch.reporting.document import BLUE, GREY, ORANGE
 
-LONGEST_LABEL = 46
+LABEL_WIDTH = 52
 MOST_MONTH_LABELS = 6
 VERDICTS = {"drifted": ORANGE, "shifted": BLUE, "stable": GREY}
 
 
 def bars(title: str, labels: Sequence[str], values: Sequence[float], colours: Sequence[str] | str = BLUE) -> Figure:
-    figure, axes = _chart(title, width=3.6, height=0.7 + 0.23 * len(labels))
-    axes.barh(range(len(labels)), values, color=colours, height=0.65)
-    shortened = [textwrap.shorten(label, LONGEST_LABEL, placeholder="\N{HORIZONTAL ELLIPSIS}") for label in labels]
-    axes.set_yticks(range(len(labels)), shortened, parse_math=False)
+    """Long labels wrap, since it is often their ends that tell them apart."""
+    wrapped = [textwrap.wrap(label, LABEL_WIDTH) or [""] for label in labels]
+    heights = np.array([0.35 + 0.65 * len(lines) for lines in wrapped])
+    places = heights.cumsum() - heights / 2
+    figure, axes = _chart(title, width=3.6, height=0.7 + 0.25 * heights.sum())
+    axes.barh(places, values, color=colours, height=0.65)
+    axes.set_yticks(places, ["\n".join(lines) for lines in wrapped], parse_math=False)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="y", visible=False)
     axes.invert_yaxis()

@@ -1,14 +1,19 @@
 """Full grids and curves, run on request. A study is a module here with `study(snapshot) -> list[Section]`."""
 
 import pkgutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+from sqlalchemy import Connection
+
+from claimwatch import pipeline
+from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import UsageError
 from claimwatch.scorers import NAMES, scorer
-
-if TYPE_CHECKING:
-    from claimwatch.core.snapshot import Snapshot
+from claimwatch.settings import Settings
+from claimwatch.warehouse.statements import execute
 
 
 def sources_of(name: str) -> tuple[str, ...]:
@@ -19,7 +24,19 @@ def sources_of(name: str) -> tuple[str, ...]:
     return scorer(name).sources
 
 
-def study_document(name: str, snapshot: "Snapshot") -> str:
+@contextmanager
+def unlocked(db: Connection, settings: Settings, source: str, as_of: date) -> Iterator[Snapshot]:
+    """What is loaded of a source, held still by a transaction and not by its lock, so that its runs go on."""
+    with pipeline.loaded(db, settings, source, as_of) as snapshot:
+        pass
+    execute(db, "set transaction isolation level repeatable read")
+    try:
+        yield snapshot
+    finally:
+        db.rollback()
+
+
+def study_document(name: str, snapshot: Snapshot) -> str:
     """Run a study, and return it as HTML. Raises TooLittleData."""
     from claimwatch.reporting.document import Page, look, render
     from claimwatch.reporting.formatting import source_titles

@@ -1,20 +1,22 @@
 """The figures of the claim anomaly study."""
 
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from sklearn.manifold import TSNE
 
+from claimwatch.reporting.charts import bars
 from claimwatch.reporting.document import GREY, ORANGE
+from claimwatch.scorers.claim_anomaly.reasons import BANDS
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-MAPPED_WORDS, LABELLED_WORDS = 300, 50
+MAPPED_WORDS = 200
 MOST_POINTS = 3000
 
 
@@ -25,16 +27,18 @@ def demographics(claims: pd.DataFrame) -> Figure:
     first.bar(counts.index, counts)
     first.set(title="Sex", ylabel="claims")
     for axes, name in zip(rest, shown, strict=True):
-        axes.hist(shown[name].dropna(), bins=30)
-        axes.set_title(name.capitalize())
+        if bands := BANDS.get(name.replace(" ", "_")):
+            axes.bar(list(bands.values()), [(shown[name] == band).sum() for band in bands])
+            axes.tick_params(axis="x", rotation=30, rotation_mode="xtick")
+        else:
+            axes.hist(shown[name].dropna(), bins=30)
+        axes.set(title=name.capitalize(), ylabel="claims")
     return figure
 
 
 def commonest(counts: pd.Series, title: str) -> Figure:
-    figure, [axes] = _panels(1, size=(6.4, 3.6))
-    axes.barh(range(len(counts)), counts)
-    axes.set_yticks(range(len(counts)), [shorten(text, 48) for text in counts.index], parse_math=False)
-    axes.set(title=title, xlabel="claims", yinverted=True)
+    figure = bars(title, list(counts.index), list(counts))
+    figure.axes[0].set_xlabel("claims")
     return figure
 
 
@@ -46,14 +50,22 @@ def lengths(words: pd.Series, kind: str) -> Figure:
 
 
 def word_map(vectors: "KeyedVectors", kind: str, seed: int) -> Figure:
-    figure, [axes] = _panels(1, size=(6.4, 4.8))
+    """A word is written only where it covers no commoner one."""
+    figure, [axes] = _panels(1, size=(7.5, 5.5))
     axes.set(title=f"t-SNE of the commonest {kind} words", xticks=[], yticks=[])
     words = vectors.index_to_key[:MAPPED_WORDS]
-    perplexity = min(30, len(words) / 3)
-    places = TSNE(perplexity=perplexity, metric="cosine", max_iter=500, random_state=seed).fit_transform(vectors[words])
-    axes.scatter(*places.T, color=GREY)
-    for word, place in zip(words[:LABELLED_WORDS], places, strict=False):
-        axes.annotate(word, place, fontsize=7)
+    # Vectors from a small vocabulary all point much the same way, until their mean is taken off.
+    centred = vectors[words] - vectors[words].mean(axis=0)
+    places = TSNE(perplexity=min(15, len(words) / 3), metric="cosine", random_state=seed).fit_transform(centred)
+    axes.scatter(places[:, 0], places[:, 1], color=GREY, s=6, alpha=0.5)
+    figure.draw_without_rendering()
+    taken: list[Bbox] = []
+    for word, place in zip(words, places, strict=True):
+        label = axes.annotate(word, place, fontsize=8, ha="center", parse_math=False, in_layout=False)
+        if (box := label.get_window_extent().padded(2)).count_overlaps(taken):
+            label.remove()
+        else:
+            taken.append(box)
     return figure
 
 
@@ -75,7 +87,7 @@ def densities(scores: pd.DataFrame, thresholds: pd.Series, training: pd.Index) -
         for label, rows in (("training", scores.loc[training]), ("held out", scores.drop(training))):
             axes.hist(rows[name].round(6), edges, density=True, histtype="step", log=True, label=label)
         axes.axvline(thresholds[name], color=GREY, linestyle="--", label="threshold")
-        axes.set_title(f"Density of {name}")
+        axes.set(title=f"Density of {name}", xlabel="score", ylabel="density of claims")
     panels[0].legend()
     return figure
 

@@ -16,7 +16,7 @@ from claimwatch.monitoring.subgroups import SMALLEST_CELL
 from claimwatch.reporting.document import Section
 from claimwatch.scorers.heart_attack import steps as heart_attack
 from claimwatch.scorers.heart_attack.candidates import BASELINE, CANDIDATES, kept_share
-from claimwatch.scorers.heart_attack.clusters import BUCKETS, bucket_of
+from claimwatch.scorers.heart_attack.clusters import BUCKETS, RoutedForests, bucket_of
 from claimwatch.scorers.members.diagnoses import CARDIOVASCULAR
 from claimwatch.scorers.members.features import QUARTERLY_COST, QUARTERLY_DIAGNOSES, QUARTERS
 
@@ -40,8 +40,17 @@ def study(snapshot: Snapshot) -> list[Section]:
         raise TooLittleData(f"{examples.outcome.sum()} heart attacks are too few: it needs {FEWEST_EVENTS}")
     tried = {name: CANDIDATES[name] for name in METHODS} | BASELINE
     fitted = fit_all({name: make(seed) for name, make in tried.items()}, examples, training)
+    table = accuracy(fitted, examples, training)
+    lacking = [(METHODS[name], bucket) for name in CLUSTERINGS for bucket in unclustered(fitted[name][-1].form_)]
+    shown = table[~pd.MultiIndex.from_frame(table[["method", "nine-month cost"]]).isin(lacking)]
     clusters = (_clusters(title, fitted[name], examples, training) for name, title in CLUSTERINGS.items())
-    return [_comparison(accuracy(fitted, examples, training)), *clusters]
+    return [_comparison(shown, lacking), *clusters]
+
+
+def unclustered(form: RoutedForests) -> list[str]:
+    """The buckets in which no cluster had the events for a forest of its own; then also "all", if that is each one."""
+    plain = [bucket for bucket, routes in zip(BUCKETS, form.routes, strict=True) if len(set(routes)) == 1]
+    return [*plain, "all"] if len(plain) == len(BUCKETS) else plain
 
 
 def training_half(examples: Examples, seed: int) -> np.ndarray:
@@ -72,7 +81,7 @@ def accuracy(fitted: dict[str, Pipeline], examples: Examples, training: np.ndarr
     return pd.DataFrame(found, columns=["nine-month cost", "method", "rows", "events", *figures])
 
 
-def _comparison(table: pd.DataFrame) -> Section:
+def _comparison(table: pd.DataFrame, lacking: list[tuple[str, str]]) -> Section:
     figure = Figure(figsize=(11, 2.8), layout="constrained")
     groups = table.groupby("nine-month cost", sort=False)
     for axes, (bucket, rows) in zip(figure.subplots(1, len(groups), sharex=True, sharey=True), groups, strict=True):
@@ -89,6 +98,11 @@ def _comparison(table: pd.DataFrame) -> Section:
         [table],
         [figure],
         facts={f"AUROC, {method}": f"{area:.3f}" for method, area in overall.items()},
+        notes=[
+            f"Left out, as no cluster had the events for a forest of its own: {method}, {bucket}."
+            for method, bucket in lacking
+            if bucket != "all"
+        ],
     )
 
 
@@ -106,12 +120,18 @@ def _clusters(title: str, pipeline: Pipeline, examples: Examples, training: np.n
         counts.any(axis=(1, 2)), np.take(CARDIOVASCULAR, counts.sum(1).argmax(1)), "none"
     )
     table = table[members.nunique() >= SMALLEST_CELL].reset_index(names=["nine-month cost", "cluster"])
+    table = table[[len(pipeline[-1].form_.centroids[number]) > 0 for number in table["nine-month cost"]]]
     figure = Figure(figsize=(11, 3), layout="constrained")
     for number, axes in enumerate(figure.subplots(1, len(BUCKETS))):
-        rows = table[table["nine-month cost"] == number].filter(like="diagnoses ")
-        for pattern in rows.to_numpy():
-            axes.plot(quarters, pattern, marker="o")
+        rows = table[table["nine-month cost"] == number].set_index("cluster").filter(like="diagnoses ")
+        for cluster, pattern in zip(rows.index, rows.to_numpy(), strict=True):
+            axes.plot(quarters, pattern, marker="o", color=f"C{cluster}", ls="-:"[cluster // 8], label=cluster + 1)
         axes.set(title=_literal(BUCKETS[number]), ylabel="diagnoses a member")
+        if len(rows):
+            axes.legend(title="cluster", loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
+        else:
+            axes.text(0.5, 0.5, "Too few members for clusters", ha="center", transform=axes.transAxes)
+            axes.set(xticks=[], yticks=[], ylabel="")
     return Section(
         title,
         "The test half, each row with its nearest centroid. Dollars and cardiovascular or related diagnoses are means.",

@@ -49,7 +49,7 @@ def sections(report: Report) -> Iterator[Section]:
             title,
             f"In use: {card['candidate']}, {card['why']}. Its id is {model.model_id}{pinned}."
             + (successor if model.next_id else ""),
-            facts=_facts(card, model.dated_on),
+            facts=_facts(card, model.dated_on, is_flagging=scorer(key["scorer"]).entity == "stay"),
             figures=figures,
             tables=[
                 _candidates(card),
@@ -61,15 +61,28 @@ def sections(report: Report) -> Iterator[Section]:
         )
 
 
-def _facts(card: dict[str, Any], dated_on: date) -> dict[str, str]:
+def _facts(card: dict[str, Any], dated_on: date, *, is_flagging: bool) -> dict[str, str]:
     facts = {"Trained as of": str(dated_on), "Training rows": f"{card['rows']:,}"}
     if card.get("events") is not None:
         facts["Events"] = f"{card['events']:,}"
-    facts["Features"] = str(len(card["features"]))
+    if held_out := sum(each["rows"] for each in card.get("calibration", [])):
+        facts["Held-out rows"] = f"{held_out:,}"
+    if features := _features_used(card):
+        facts["Features"] = str(len(features))
+    if is_flagging and (threshold := card["metrics"].get(card["candidate"], {}).get("threshold")):
+        facts["Flag threshold"] = f"{threshold:.1%}"
     for label, candidate in (("Held-out AUROC", card["candidate"]), ("Baseline's AUROC", card.get("baseline"))):
         if auroc := card["metrics"].get(candidate, {}).get("auroc"):
             facts[label] = f"{auroc:.3f}"
     return facts
+
+
+def _features_used(card: dict[str, Any]) -> list[str]:
+    """A baseline is offered every feature and reads a few, all of which are among its top features."""
+    if not card["why"].startswith("the baseline"):
+        return card["features"]
+    moving = [f"{name}: " for name, _ in card.get("top_features", [])]
+    return [feature for feature in card["features"] if any(name.startswith(f"{feature}: ") for name in moving)]
 
 
 def _candidates(card: dict[str, Any]) -> pd.DataFrame:
