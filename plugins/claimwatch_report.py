@@ -1,54 +1,37 @@
-"""Shows claimwatch's report, worklists and ids included, inside Airflow's UI and behind its login."""
+"""Serves claimwatch's lists and report inside Airflow's UI, behind its login."""
 
-import logging
-from threading import Lock
 from typing import Annotated, Any
 
 from airflow.plugins_manager import AirflowPlugin
 
 PREFIX = "/claimwatch"
 NIGHTLY = "claimwatch_nightly"
-PAGES = ("overview", "worklists", "models", "monitoring")
-HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
-
-log = logging.getLogger(__name__)
-# Matplotlib's style is global to the process, and requests run on threads.
-drawing = Lock()
 
 
-def build_app() -> Any:
-    from airflow.api_fastapi.core_api.security import requires_access_dag
-    from fastapi import Depends, FastAPI, HTTPException, Query
-    from fastapi.responses import HTMLResponse, PlainTextResponse, Response
+def mounted_app() -> Any:
+    from airflow.api_fastapi.app import get_auth_manager
+    from airflow.api_fastapi.core_api.security import bearer_scheme, get_user, requires_access_dag
+    from fastapi import Depends, HTTPException, Request
 
-    from claimwatch.errors import ClaimwatchError
+    from claimwatch.web.app import build_app
+    from claimwatch.web.visit import User
 
-    # Dependencies guard routes only, so there are no static files and no pages of API docs.
-    app = FastAPI(openapi_url=None, dependencies=[Depends(requires_access_dag("GET", param_dag_id=NIGHTLY))])
-
-    @app.get("/")
-    @app.get("/{page}")
-    def show(page: str = PAGES[0], top: Annotated[int, Query(ge=1, le=1000)] = 25) -> Response:
-        if page not in PAGES:
-            raise HTTPException(404)
+    async def logged_in(request: Request, bearer: Annotated[Any, Depends(bearer_scheme)]) -> Any:
         try:
-            return HTMLResponse(page_html(page, top), headers=HEADERS)
-        except ClaimwatchError as error:
-            log.warning("The report cannot be shown. %s", error)
-            return PlainTextResponse(f"The report cannot be shown. {error}", 503, headers=HEADERS)
+            return await get_user(request, None, bearer)
+        except HTTPException:
+            if bearer or request.method != "GET":
+                raise
+            login = get_auth_manager().get_url_login(next_url=str(request.url))
+            raise HTTPException(303, headers={"Location": login}) from None
 
-    return app
+    def user_of(request: Request, user: Annotated[Any, Depends(logged_in)]) -> User:
+        requires_access_dag("GET", param_dag_id=NIGHTLY)(request, user)
+        # The simple auth manager gives a user one role, and the FAB auth manager several.
+        roles = [getattr(role, "name", role) for role in getattr(user, "roles", [getattr(user, "role", None)])]
+        return User(getattr(user, "username", None) or user.get_name(), list(filter(None, roles)))
 
-
-def page_html(page: str, top: int) -> str:
-    from claimwatch.pipeline import warehouse
-    from claimwatch.reporting.report import report_html
-    from claimwatch.settings import load_settings
-
-    settings = load_settings(debug=False)  # Airflow would keep whole errors, and their values, in its logs
-    with drawing, warehouse(warehouse_url(settings), settings, upgrade=False) as db:
-        links = {name.capitalize(): name for name in PAGES}
-        return report_html(db, [page.capitalize()], with_ids=True, top=top, links=links)
+    return build_app(user_of, warehouse_url)
 
 
 def warehouse_url(settings: Any) -> str:
@@ -76,4 +59,4 @@ class ClaimwatchReport(AirflowPlugin):
     @property
     def fastapi_apps(self) -> list[Any]:  # type: ignore[override]
         """Built on request: every task loads the plugins, and only the API server needs the web libraries."""
-        return [{"app": build_app(), "url_prefix": PREFIX, "name": "claimwatch report"}]
+        return [{"app": mounted_app(), "url_prefix": PREFIX, "name": "claimwatch report"}]

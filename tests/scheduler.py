@@ -81,9 +81,9 @@ class Airflow:
 
         return eventually(probe, seconds=120)
 
-    def log_in(self, page):
+    def log_in(self, page, path=""):
         """Log a Playwright page in through the form."""
-        page.goto(self.url)
+        page.goto(self.url + path)
         page.fill("input[name=username]", self.user)
         page.fill("input[name=password]", self.password)
         page.click("button[type=submit]")

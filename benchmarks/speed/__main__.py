@@ -9,7 +9,19 @@ from benchmarks.speed.harness import Bench, Line
 from benchmarks.warehoused import throwaway_postgres
 from claimwatch.sources import NAMES
 
-CASES = ("commands", "hhp_load", "hhp_features", "bsa", "neighbours", "mimic", "nights", "synpuf", "dag", "growth")
+CASES = (
+    "commands",
+    "hhp_load",
+    "hhp_features",
+    "bsa",
+    "neighbours",
+    "mimic",
+    "nights",
+    "synpuf",
+    "dag",
+    "growth",
+    "pages",
+)
 
 
 def row(line: Line) -> str:

@@ -2,7 +2,7 @@
 create or replace view reporting.review as
 select
     review_id, source, subject, subject_id, decision, decided_by, decided_at, note, as_of, is_superseded,
-    nullif(member_id, '') as member_id, amount
+    nullif(member_id, '') as member_id, amount, nullif(scorer, '') as scorer
 from scores.review;
 
 select scores.describe(
@@ -18,7 +18,8 @@ select scores.describe(
     'as_of', 'The source''s newest published date at the time.',
     'is_superseded', 'Whether a later decision on the same subject, or version of a claim, replaced it.',
     'member_id', 'The member of a stay.',
-    'amount', 'The dollars found to be overpaid, if the decision gave them.'
+    'amount', 'The dollars found to be overpaid, if the decision gave them.',
+    'scorer', 'The one risk of a member that it is about. Empty if it is about the whole member.'
 );
 
 -- One row for each rule and kind of reason among reviewed flags, as they stood when they were reviewed.

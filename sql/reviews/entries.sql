@@ -4,6 +4,7 @@ create temporary table entry (
     source text,
     subject text not null,
     subject_id text collate "C" not null,
+    scorer text,
     decision text,
     note text,
     amount numeric(14, 2),

@@ -36,7 +36,7 @@ told_before as (
     inner join scores.review as review
         on (entry.subject, entry.subject_id, entry.decision) = (review.subject, review.subject_id, review.decision)
     where
-        review.source = coalesce(entry.source, review.source)
+        review.source = coalesce(entry.source, review.source) and review.scorer in ('', entry.scorer)
         and coalesce(entry.note = review.note, entry.note is null)
         and coalesce(entry.amount = review.amount, entry.amount is null)
         and (
@@ -60,6 +60,18 @@ select
     known.excess_amount,
     coalesce(entry.amount != held.amount, entry.amount is not null) as has_new_amount,
     held.decided_by as held_by,
+    held.decided_at as held_since,
+    held.origin as held_origin,
+    scores.review_key(entry.subject_id, held.claim_version, held.decision, held.note) as held_key,
+    (
+        select shown.decided_by from scores.review as shown
+        where
+            (shown.source, shown.subject, shown.subject_id) = (known.source, known.subject, known.subject_id)
+            and shown.scorer in ('', entry.scorer)
+            and shown.review_id <= cast(substring(entry.review_key from '-([0-9]{1,9})$') as integer)
+        order by shown.review_id desc
+        limit 1
+    ) as exported_by,
     told_before.number is not null as is_told_before,
     scores.review_key(entry.subject_id, coalesce(known.claim_version, 0), entry.decision, entry.note) as review_key
 from entry
@@ -68,9 +80,14 @@ left join known
     on
         (entry.subject, entry.subject_id) = (known.subject, known.subject_id)
         and known.source = coalesce(entry.source, known.source)
-left join scores.decision as held
-    on
-        (known.source, known.subject, known.subject_id, known.claim_version)
-        = (held.source, held.subject, held.subject_id, held.claim_version)
-        and held.member_id in ('', known.member_id)
+left join lateral (
+    select * from scores.review as review
+    where
+        (review.source, review.subject, review.subject_id, review.claim_version) -- noqa: RF03
+        = (known.source, known.subject, known.subject_id, known.claim_version)
+        and review.member_id in ('', known.member_id) and review.scorer in ('', entry.scorer)
+        and not review.is_superseded
+    order by review.review_id desc
+    limit 1
+) as held on held.decision != 'reopened'
 order by entry.number, known.source, known.member_id;

@@ -5,3 +5,10 @@ returns text language sql immutable parallel safe as $$
     select 'k' || to_hex(hashtext(subject_id)) || '-' || to_hex(claim_version)
         || '-' || to_hex(hashtext(coalesce(decision, '') || '/' || coalesce(note, '')))
 $$;
+
+-- That key, and after it the number of the last decision that has been recorded.
+create or replace function scores.export_key(subject_id text, claim_version bigint, decision text, note text)
+returns text language sql stable parallel safe as $$
+    select scores.review_key(subject_id, claim_version, decision, note)
+        || '-' || (select coalesce(max(review_id), 0) from scores.review)
+$$;

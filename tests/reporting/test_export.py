@@ -1,5 +1,6 @@
 import csv
 from datetime import date
+from getpass import getuser
 
 import openpyxl
 import pyarrow as pa
@@ -28,6 +29,12 @@ def test_the_command_writes_every_worklist_whole_and_private(published, tmp_path
         assert len(rows) == published.value(f"select count(*) from reporting.{name}") > 0
         assert path.stat().st_mode & 0o077 == 0
     assert f'"\'{FORMULA}"' in (tmp_path / "provider_anomaly.csv").read_text()
+    logged = "select subject, row_count > 0, who from reporting.audit_log where action = 'export' and path like :folder"
+    assert set(published.rows(logged, folder=f"{tmp_path}%")) == {(name, True, getuser()) for name in WORKLISTS}
+
+
+def test_the_call_list_is_exported_by_name(published, tmp_path):
+    assert run(published, tmp_path / "calls.csv", ["care_list"], top=2) == {tmp_path / "calls.csv": 2}
 
 
 def test_parquet_keeps_types_and_text_as_they_are(published, tmp_path):

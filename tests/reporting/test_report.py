@@ -7,6 +7,7 @@ import pytest
 from claimwatch.reporting import charts
 from claimwatch.reporting.cells import BLANK, table_cells
 from claimwatch.reporting.document import Page, Section, captioned, render
+from claimwatch.reporting.pages import Report, models, worklists
 from claimwatch.reporting.report import PAGES, write_report
 from claimwatch.reporting.reviews import Entry, record
 from tests.plan import deliver, line
@@ -40,11 +41,22 @@ def test_a_saved_report_is_self_contained_and_names_nobody(plan):
     assert done.stdout == f"{path}\n"
     html = path.read_text()
     page = Parsed(html)
-    assert {*PAGES, "confirmed", "Duplicate", "Hit rate among reviewed flags"} <= set(page.texts)
+    assert {*PAGES, "flagged", "Duplicate", "Hit rate among reviewed flags"} <= set(page.texts)
     assert all(address.startswith(("#", "data:")) for address in page.addresses)
     assert not re.search(r"url\(|@import", html)
     ids = {each for row in plan.rows("select claim_id, member_id from reporting.claim_anomaly") for each in row}
     assert not ids & set(re.split(r"[\s,;]+", " ".join(page.texts))) and "the family" not in html
+
+
+def test_decided_rows_give_up_their_places(plan):
+    top = plan.value("select claim_id from reporting.claim_anomaly where rank = 1")
+    with plan.connect() as db:
+        record(db, [Entry("", "claim", top, "confirmed"), Entry("", "stay", "LAST-STAY", "contacted")], "ana")
+        sections = list(worklists.sections(Report(db, True, 1)))
+    tables = {table.attrs.get("caption"): table for section in sections for table in section.tables}
+    assert len(tables["Highest scores"]) == 1 and top not in list(tables["Highest scores"]["claim_id"])
+    assert {"provider_id", "excess $", "flag"} <= set(tables["Highest scores"])
+    assert "LAST-STAY" not in render("", "", [Page("", sections)])
 
 
 def test_ids_are_shown_on_request_and_as_text(published):
@@ -53,11 +65,30 @@ def test_ids_are_shown_on_request_and_as_text(published):
     assert "script" not in page.tags
 
 
-def test_a_blocked_source_shows_with_its_file(plan):
-    deliver(plan, "2024-01-02", [line("C1", start="not a date")])
+def test_a_blocked_files_name_is_shown_only_with_ids(plan):
+    deliver(plan, "2024-01-02", [line("C1", start="not a date")], suffix="_P7731")
     with pytest.raises(Exception, match="medical_claim"):
         plan.run("claims", "2024-01-02")
-    assert {"blocked", "2024-01-02/medical_claim.csv"} <= set(Parsed(report(plan)).texts)
+    assert {"blocked", "2024-01-02/medical_claim_P7731.csv"} <= set(Parsed(report(plan, with_ids=True)).texts)
+    html = report(plan)
+    assert {"blocked", "2024-01-02"} <= set(Parsed(html).texts) and "_P7731" not in html
+    assert plan.rows("select action, subject from reporting.audit_log order by audit_id")[-2:] == [
+        ("report", "with ids"),
+        ("report", "without ids"),
+    ]
+
+
+def test_a_card_counts_only_the_features_that_a_baseline_uses(published):
+    with published.connect() as db:
+        cards = {section.title: section for section in models.sections(Report(db, False, 1))}
+    [lace] = [card for card in cards.values() if "In use: LACE" in card.text]
+    assert 1 <= int(lace.facts["Features"]) <= 4
+
+
+def test_bars_keep_the_ends_of_long_labels():
+    labels = [f"diagnosis: {'disorders of the heart and ' * 3}{end}" for end in ("lungs", "veins")]
+    shown = charts.bars("", labels, [2, 1]).axes[0].get_yticklabels()
+    assert [label.get_text().replace("\n", " ") for label in shown] == labels
 
 
 def test_an_empty_warehouse_says_what_to_do(site):

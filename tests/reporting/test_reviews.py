@@ -1,3 +1,8 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -134,6 +139,73 @@ def test_importing_a_file_again_undoes_no_decision_and_closes_no_new_discharge(p
     assert read_back(plan, fresh)["recorded"] == 1
 
 
+def test_a_second_copy_of_an_export_does_not_reverse_the_first(plan):
+    first = exported(plan, "first.xlsx", ["claim_anomaly"])
+    second = Path(shutil.copy(first, plan.folder / "second.xlsx"))
+    edit(first, "claim_anomaly", "claim_id", "REPEAT", decision="confirmed")
+    edit(second, "claim_anomaly", "claim_id", "REPEAT", decision="dismissed")
+    edit(second, "claim_anomaly", "claim_id", LONG_ID, decision="dismissed")
+    edit(second, "claim_anomaly", "claim_id", "ORIGINAL", decision_note="look at this later")
+    assert read_back(plan, first) == {"recorded": 1}
+    done = plan.cli("review", "--file", second)
+    assert "Decisions recorded: 1." in done.stdout and "Conflicts: 1." in done.stdout
+    assert re.search(r"row \d+: not applied, as it conflicts with what importer decided", done.stdout)
+    assert re.search(r"row \d+: not recorded, as it has a note or an amount but no decision", done.stdout)
+    assert read_back(plan, second) == {"conflicting": 1, "undecided": 1, "unchanged": 1}
+    assert decided(plan) == [(LONG_ID, "dismissed"), ("REPEAT", "confirmed")]
+
+
+def test_someone_who_changes_their_own_decision_keeps_the_credit(plan):
+    who = "select decision, decided_by from reporting.claim_anomaly where claim_id = 'REPEAT'"
+    path = exported(plan, "own.xlsx", ["claim_anomaly"])
+    for decision in ("confirmed", "dismissed"):
+        edit(path, "claim_anomaly", "claim_id", "REPEAT", decision=decision, decided_by="ana")
+        assert read_back(plan, path) == {"recorded": 1} and plan.rows(who) == [(decision, "ana")]
+    for name, decision, options in (("ana", "confirmed", {}), ("ben", "dismissed", {"is_named": True})):
+        later = exported(plan, f"{name}.xlsx", ["claim_anomaly"])
+        edit(later, "claim_anomaly", "claim_id", "REPEAT", decision=decision)
+        with plan.connect() as db:
+            record(db, entries_in(later), "ben", **options)
+        assert plan.rows(who) == [(decision, name)]
+
+
+@pytest.mark.slow
+def test_a_workbook_that_libreoffice_has_saved(plan):
+    decide(plan, "claim", "ORIGINAL", "confirmed", note="=1+1\nsecond line")
+    path = exported(plan)
+    edit(path, "claim_queue", "claim_id", LONG_ID, decision="confirmed", decision_amount=1250.5)
+    edit(path, "provider_anomaly", "provider_id", FORMULA, decision="dismissed")
+    profile = f"-env:UserInstallation={(plan.folder / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved", path]
+    subprocess.run(convert, cwd=plan.folder, check=True)
+    assert read_back(plan, plan.folder / "saved" / path.name) == {"recorded": 2, "unchanged": 1}
+    assert plan.value("select identified_amount from reporting.recovery where claim_id = :id", id=LONG_ID) == 1250.5
+
+
+def test_dismissing_one_risk_dismisses_no_other(plan):
+    risks = "select scorer from reporting.member_risk where member_id = :id and decision = 'dismissed'"
+    listed = "select why from reporting.care_list where member_id = :id"
+    member = plan.value("select member_id from reporting.member_risk where (scorer, rank) = ('hospital_days', 1)")
+    path = exported(plan, "risks.xlsx", ["member_risk"])
+    book = openpyxl.load_workbook(path)
+    decision = [cell.value for cell in book.active[1]].index("decision")
+    for row in book.active.iter_rows(min_row=2):
+        if (row[1].value, row[3].value) in {("hospital_days", member), ("cost", "P4")}:
+            row[decision].value = "dismissed"
+    book.save(path)
+    assert "hospital days" in plan.value(listed, id=member)
+    assert read_back(plan, path) == {"recorded": 2}
+    assert ("hospital_days",) in plan.rows(risks, id=member) and ("heart_attack",) not in plan.rows(risks, id=member)
+    assert "hospital days" not in str(plan.rows(listed, id=member))
+    assert "Discharged" in plan.value(listed, id="P4") and decided(plan, "readmission_risk", "stay_id") == []
+
+    decide(plan, "member", "P4", "contacted")
+    assert plan.rows(risks, id="P4") == [] == plan.rows(listed, id="P4")
+    assert plan.rows("select outcome, next_contact_on - as_of from reporting.contact") == [("reached", 30)]
+    decide(plan, "member", "P4", "reopened")
+    assert "Discharged" in plan.value(listed, id="P4")
+
+
 def test_a_contact_on_a_later_day_is_another_contact(plan):
     decide(plan, "member", "P1", "contacted")
     run_as_admin(plan.url, "update scores.review set decided_at = decided_at - interval '1 day'")
@@ -167,7 +239,6 @@ def test_an_untouched_row_does_not_undo_a_later_decision(plan, name, worklists):
     ("cells", "cause"),
     [
         ({"decision": "maybe"}, "must be one of"),
-        ({"decision_note": "a note alone"}, "must be one of"),
         ({"decision": "confirmed", "claim_id": 1.96201e17}, "not the one exported"),
         ({"decision": "confirmed", "claim_id": "ORIGINAL"}, "not the one exported"),
         ({"decision": "confirmed", "claim_id": 196201, "review_key": None}, "is a number"),

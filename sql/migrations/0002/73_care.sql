@@ -40,7 +40,9 @@ where
 order by review_id;
 
 -- A decision on a member can be about one of their risks alone.
-alter table scores.review add column scorer text not null default '';
+alter table scores.review
+add column scorer text not null default '',
+add column origin text; -- a digest of the path of the file that it was imported from
 drop index scores.review_source_subject_subject_id_claim_version_member_id_idx;
 create unique index on scores.review (source, subject, subject_id, claim_version, member_id, scorer)
 where not is_superseded;

@@ -36,7 +36,7 @@ def export(
         list[str] | None,
         typer.Argument(
             help="claim_queue, claim_anomaly, provider_anomaly, member_risk, readmission_risk [default: these];"
-            " hhp_entry."
+            " care_list, hhp_entry."
         ),
     ] = None,
     out: Annotated[
@@ -69,3 +69,33 @@ def export(
         written = export_worklists(db, worklists or [], selection, out, kind, overwrite=overwrite)
     for path, rows in written.items():
         typer.echo(f"{path}: {rows:,} rows")
+
+
+@command()
+def dashboards(
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .zip file [default: dashboards.zip in the home].")
+    ] = None,
+    source: Annotated[str, typer.Option(metavar="NAME", help="The source that they show.")] = "claims",
+    no_members: Annotated[
+        bool, typer.Option("--no-members", help="Only cost and pipeline health, for the reader that sees no members.")
+    ] = False,
+    with_password: Annotated[
+        bool, typer.Option("--with-password", help="Include the reader's password, for an import that cannot ask.")
+    ] = False,
+) -> None:
+    """Write dashboards to import into Superset: payment integrity, care management, cost and pipeline health."""
+    from claimwatch.reporting.dashboards import write_dashboards
+    from claimwatch.services.postgres import warehouse_url
+    from claimwatch.settings import load_settings
+    from claimwatch.sources import declared
+    from claimwatch.warehouse.reader import reader_url
+
+    settings = load_settings()
+    path, name = out or settings.home / "dashboards.zip", declared(source, settings).name
+    with opened(settings, upgrade=False) as db:
+        url = reader_url(db, warehouse_url(settings), owns_server=not settings.database_url, summaries=no_members)
+        typer.echo(write_dashboards(db, path, url, name, has_members=not no_members, has_password=with_password))
+    if not with_password:
+        option = "--no-members" if no_members else "--reader"
+        typer.echo(f"Superset will ask for the password in the URL that `claimwatch db url {option}` prints.", err=True)

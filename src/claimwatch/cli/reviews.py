@@ -29,6 +29,9 @@ def review(
     of_member: Annotated[
         str | None, typer.Option(metavar="ID", help="Needed if two members share a claim's or a stay's id.")
     ] = None,
+    scorer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Decide on only this one of a member's risks, such as cost.")
+    ] = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why, or what was done.")] = None,
     amount: Annotated[
         str | None,
@@ -50,14 +53,14 @@ def review(
     source = source and declared(source, settings).name
     named = {"claim": claim, "member": member, "stay": stay, "provider": provider}
     given = partial(Entry, source=source, note=(note or "").strip() or None, member_id=of_member, is_made_now=True)
-    given = partial(given, amount=dollars(amount, "--amount"))
+    given = partial(given, amount=dollars(amount, "--amount"), scorer=scorer)
     entries = [
         given(f"--{kind}" + f" number {n}" * (len(ids) > 1), kind, id_.strip(), decision.lower())
         for kind, ids in named.items()
         if ids and decision
         for n, id_ in enumerate(ids, 1)
     ]
-    if (file and (decision or note or amount or any(named.values()))) or not (file or entries):
+    if (file and (decision or note or amount or scorer or any(named.values()))) or not (file or entries):
         raise UsageError("Give a decision with --claim, --member, --stay or --provider; or give --file alone.")
     if file:
         from claimwatch.reporting.review_file import entries_in
@@ -65,7 +68,11 @@ def review(
         with without_values(debug=settings.debug):
             entries = [replace(entry, source=entry.source or source) for entry in entries_in(file)]
     with opened(settings) as db:
-        counts = record(db, entries, who or getpass.getuser())
+        counts = record(db, entries, who or getpass.getuser(), settings.care, is_named=bool(who))
     typer.echo(f"Decisions recorded: {counts['recorded']:,}. Unchanged: {counts['unchanged']:,}.")
     if counts["outdated"]:
         typer.echo(f"Passed over, as the claim was replaced or voided after the export: {counts['outdated']:,}.")
+    if counts["conflicting"]:
+        typer.echo(f"Conflicts: {counts['conflicting']:,}. To overrule one, decide in a new export.")
+    for remark in counts.remarks:
+        typer.echo(f"  {remark}")

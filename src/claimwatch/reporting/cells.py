@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 # Values of these columns are drawn as coloured labels.
-LABELLED = {"status", "state", "tier", "decision", "result", "verdict"}
+LABELLED = {"status", "state", "tier", "decision", "result", "verdict", "flag"}
 TONES = {
-    "good": {"loaded", "passed", "fresh", "stable", "confirmed", "contacted"},
-    "warn": {"warning", "stale", "medium", "shifted"},
-    "bad": {"blocked", "block", "high", "drifted"},
+    "good": {"loaded", "passed", "fresh", "stable", "confirmed", "contacted", "reached"},
+    "warn": {"warning", "stale", "medium", "shifted", "no answer", "declined"},
+    "bad": {"blocked", "block", "high", "drifted", "flagged", "opted out"},
 }
 BLANK = "\N{EN DASH}"
 
@@ -23,8 +23,9 @@ class Column:
     """number, id, label, prose or word: how its cells are set."""
     texts: list[str]
 
-    def tone(self, text: str) -> str:
-        return next((tone for tone, words in TONES.items() if text in words), "plain")
+
+def tone(text: str) -> str:
+    return next((name for name, words in TONES.items() if text in words), "plain")
 
 
 def table_cells(table: pd.DataFrame) -> list[Column]:

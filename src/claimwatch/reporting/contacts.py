@@ -49,3 +49,13 @@ def record_contact(db: Connection, contact: Contact, by: str, care: Care) -> dat
     given = vars(contact) | member._asdict() | {"outcome": contact.outcome, "is_follow_up": is_follow_up}
     execute(db, "care/record_contact.sql", **given, next_contact_on=next_on, by=by)
     return next_on
+
+
+def follow_decision(db: Connection, contact: Contact, by: str, care: Care) -> None:
+    """The decision `contacted` counts as reaching a member, and `reopened` takes that back. Neither ends an opt-out."""
+    member = execute(db, "care/member.sql", source=contact.source, member_id=contact.member_id).first()
+    if member and (
+        (contact.outcome == "reached" and member.outcome != "opted out")
+        or (contact.outcome == "reopened" and member.outcome == "reached")
+    ):
+        record_contact(db, contact, by, care)

@@ -9,11 +9,11 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from claimwatch.reporting.cells import table_cells
+from claimwatch.reporting.cells import table_cells, tone
 
 BLUE, ORANGE, GREY = "#2563a8", "#d9730d", "#98a2b0"
 PALETTE = [BLUE, ORANGE, "#2f8f6b", "#8a5bb5", "#c2455a", "#5b6675", "#b59a1c", "#3aa6c4"]
@@ -77,18 +77,20 @@ def look() -> AbstractContextManager[None]:
 
 def render(title: str, subtitle: str, pages: Sequence[Page], links: Mapping[str, str] | None = None) -> str:
     """One self-contained document. `links` gives each page's address by title, where they are served apart."""
-    environment = Environment(
-        loader=PackageLoader("claimwatch.reporting"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"cells": table_cells, "image": _image, "described": _described}
+    environment = templates()
+    environment.filters |= {"cells": table_cells, "tone": tone, "image": _image, "described": _described}
+    anchors = {page.title: f"#page-{number}" for number, page in enumerate(pages, 1) if len(pages) > 1}
+    menu = {"links": links or anchors, "name": pages[0].title.lower() if links else None}
     with look():
         return environment.get_template("document.html").render(
-            title=title, subtitle=subtitle, pages=pages, links=links, policy=CONTENT_POLICY
+            title=title, subtitle=subtitle, pages=pages, policy=CONTENT_POLICY, **menu
         )
+
+
+def templates(*packages: str) -> Environment:
+    """This package's templates and those of others, with everything escaped."""
+    loader = ChoiceLoader([PackageLoader(package) for package in (*packages, "claimwatch.reporting")])
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
 def _image(figure: Figure) -> str:

@@ -1,6 +1,7 @@
 """Saves worklists as files."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from pyarrow import parquet
@@ -11,7 +12,8 @@ from claimwatch.files import saving
 from claimwatch.reporting.review_file import NoDecisions, entries_in
 from claimwatch.reporting.reviews import has_unrecorded
 from claimwatch.reporting.spreadsheets import write_csv, write_workbook
-from claimwatch.reporting.worklists import HHP_ENTRY, WORKLISTS, Selection, read_worklist, require_published
+from claimwatch.reporting.worklists import CARE_LIST, EXPORTED, WORKLISTS, Selection, read_worklist, require_published
+from claimwatch.warehouse.audit import audit
 from claimwatch.warehouse.statements import execute
 
 FORMATS = ("csv", "parquet", "xlsx")
@@ -27,12 +29,14 @@ def export(
         raise UsageError(f"There is no format {kind!r}. The formats are {', '.join(FORMATS)}.")
     if is_file and kind != suffix:
         raise UsageError(f"{out.name} is no name for a file of {kind}.")
-    if unknown := set(names) - {*WORKLISTS, HHP_ENTRY}:
-        raise UsageError(f"There is no worklist {min(unknown)!r}. They are {', '.join([*WORKLISTS, HHP_ENTRY])}.")
+    if unknown := set(names) - set(EXPORTED):
+        raise UsageError(f"There is no worklist {min(unknown)!r}. They are {', '.join(EXPORTED)}.")
     if is_file and kind != "xlsx" and len(names) != 1:
         raise UsageError(f"One file of {kind} holds one worklist. Name one of {', '.join(WORKLISTS)}.")
     if selection.as_of and (
-        newest := [name for name in names if name in WORKLISTS and not WORKLISTS[name].has_history]
+        newest := [
+            name for name in names if name == CARE_LIST or (name in WORKLISTS and not WORKLISTS[name].has_history)
+        ]
     ):
         raise UsageError(f"{newest[0]} has no history, so it takes no --as-of.")
     names = names or [name for name, worklist in WORKLISTS.items() if worklist.has_history or not selection.as_of]
@@ -47,18 +51,27 @@ def export(
         sheets = {name: read_worklist(db, name, selection) for name in names}
         with saving(path) as partial:
             write_workbook(sheets, partial)
+            _log(db, {name: (path, len(rows)) for name, rows in sheets.items()}, selection)
         return {path: sum(map(len, sheets.values()))}
     paths = {name: out if is_file else out / f"{name}.{kind}" for name in names}
     for path in paths.values():
         if kind == "csv" and path.is_file() and not overwrite and _holds_work(db, path):
             raise UsageError(f"{path} has been edited. Import it with `claimwatch review`, or add --overwrite.")
     written = {}
-    for name, path in paths.items():
-        rows = read_worklist(db, name, selection)
-        with saving(path) as partial:
-            (write_csv if kind == "csv" else parquet.write_table)(rows, partial)
-        written[path] = len(rows)
-    return written
+    with ExitStack() as files:
+        for name, path in paths.items():
+            rows = read_worklist(db, name, selection)
+            (write_csv if kind == "csv" else parquet.write_table)(rows, files.enter_context(saving(path)))
+            written[name] = (path, len(rows))
+        _log(db, written, selection)
+    return dict(written.values())
+
+
+def _log(db: Connection, written: dict[str, tuple[Path, int]], selection: Selection) -> None:
+    """Before the files take their places, so that none exists without its entry."""
+    for name, (path, rows) in written.items():
+        audit(db, "export", name, selection.source, rows, path)
+    db.commit()
 
 
 def _holds_work(db: Connection, path: Path) -> bool:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from claimwatch.bundle import digest
 from claimwatch.errors import UsageError
 from claimwatch.reporting.reviews import SUBJECTS, Entry, dollars
 from claimwatch.reporting.spreadsheets import read_sheets, readable
@@ -12,6 +14,7 @@ from claimwatch.reporting.spreadsheets import read_sheets, readable
 ALIASES = {"note": "decision_note", "notes": "decision_note"}
 READ = (
     "source",
+    "scorer",
     "decision",
     "decision_note",
     "decision_amount",
@@ -31,7 +34,8 @@ def entries_in(path: Path) -> list[Entry]:
         sheets = [found for sheet, rows in read_sheets(path) if (found := _of_sheet(sheet, rows)) is not None]
     if not sheets:
         raise NoDecisions(f"{path.name} has no column decision beside claim_id, stay_id, member_id or provider_id.")
-    return [entry for entries in sheets for entry in entries]
+    origin = digest(str(path.resolve()))
+    return [replace(entry, origin=origin) for entries in sheets for entry in entries]
 
 
 def _of_sheet(sheet: str, rows: Iterator[Sequence[Any]]) -> list[Entry] | None:
@@ -69,6 +73,7 @@ def _entries(sheet: str, header: list[str], subject: str, rows: Iterator[tuple[i
             text["review_key"] and text["review_key"].lower(),
             text["member_id"],
             amount=dollars(text["decision_amount"], place),
+            scorer=text["scorer"] and text["scorer"].lower() if subject == "member" else None,
         )
 
 

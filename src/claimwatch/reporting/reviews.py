@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -12,6 +12,9 @@ import pyarrow as pa
 from sqlalchemy import Connection, Row
 
 from claimwatch.errors import UsageError
+from claimwatch.reporting.contacts import Contact, follow_decision
+from claimwatch.scorers import every_scorer
+from claimwatch.settings.care import Care
 from claimwatch.warehouse import copy
 from claimwatch.warehouse.connection import locked
 from claimwatch.warehouse.statements import execute
@@ -19,6 +22,13 @@ from claimwatch.warehouse.statements import execute
 DECISIONS = ("confirmed", "dismissed", "contacted", "reopened")
 SUBJECTS = ("claim", "stay", "member", "provider")
 FAULTS_SHOWN = 10
+DEFAULT_CARE = Care()
+PASSED_OVER = {
+    "unchanged": None,
+    "outdated": None,
+    "conflicting": "not applied, as it conflicts with what {held_by} decided since, on {held_since:%Y-%m-%d}.",
+    "undecided": "not recorded, as it has a note or an amount but no decision.",
+}
 
 
 class Subject(NamedTuple):
@@ -28,6 +38,8 @@ class Subject(NamedTuple):
     claim_version: int = 0
     member_id: str = ""
     """Of a stay."""
+    scorer: str = ""
+    """Of a decision on one of a member's risks."""
 
 
 @dataclass(frozen=True)
@@ -50,32 +62,54 @@ class Entry:
     """As on the command line. A file may be old, so a contact in one is not taken for another contact."""
     amount: Decimal | None = None
     """The dollars found to be overpaid on a confirmed claim."""
+    scorer: str | None = None
+    """The one risk of a member that it is about. A contact is always about the whole member."""
+    origin: str | None = None
+    """Names the file that it stands in."""
 
 
-def record(db: Connection, entries: Sequence[Entry], by: str) -> Counter[str]:
-    """Record all of the entries or none. Counts them as recorded, unchanged, or outdated by a change of claim."""
-    counts: Counter[str] = Counter()
-    faults: list[str] = []
+class Outcomes(Counter[str]):
+    """How many entries were recorded, unchanged, outdated, conflicting or undecided."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.remarks: list[str] = []
+        """What someone should know of single entries."""
+
+
+def record(
+    db: Connection, entries: Sequence[Entry], by: str, care: Care = DEFAULT_CARE, *, is_named: bool = False
+) -> Outcomes:
+    """Record every entry that is news, or none if one is at fault.
+
+    An entry is credited to the name that it holds, else to `by`. Whoever edits an exported row may leave the last
+    decider's name standing, so such a name gives way if `by` was named on purpose.
+    """
+    outcomes, faults = Outcomes(), []
     wanted: dict[Subject, tuple[Entry, Row[Any]]] = {}
     with locked(db, "reviews"):
-        for entry, matches in _matched(db, entries):
+        for given, matches in _matched(db, entries):
             match = matches[0]
+            is_left_standing = given.decided_by and given.decided_by == match.exported_by and given.origin
+            entry = replace(given, decided_by=by if is_left_standing and is_named else given.decided_by or by)
             standing = _standing(entry, match)
-            if standing in ("unchanged", "outdated"):
-                counts[standing] += 1
+            if standing in PASSED_OVER:
+                outcomes[standing] += 1
+                if remark := PASSED_OVER[standing]:
+                    outcomes.remarks.append(f"{entry.place}: {remark.format(**match._asdict())}")
             elif fault := standing or _fault(entry, matches):
                 faults.append(f"{entry.place}: {fault}.")
             else:
-                member_id = match.member_id if entry.subject == "stay" else ""
-                subject = Subject(match.source, entry.subject, entry.subject_id, match.claim_version, member_id)
-                earlier, _ = wanted.setdefault(subject, (entry, match))
+                earlier, _ = wanted.setdefault(_subject(entry, match), (entry, match))
                 if (earlier.decision, earlier.note, earlier.amount) != (entry.decision, entry.note, entry.amount):
                     faults.append(f"{entry.place}: {earlier.place} says otherwise of the same {entry.subject}.")
+                if is_left_standing and not is_named:
+                    outcomes.remarks.append(f"{entry.place}: credited to {entry.decided_by}, the name on the row.")
         if faults:
             more = [f"And {len(faults) - FAULTS_SHOWN:,} more."] if len(faults) > FAULTS_SHOWN else []
             raise UsageError("\n  ".join(["Nothing was recorded.", *faults[:FAULTS_SHOWN], *more]))
-        counts.update(_store(db, wanted, by))
-    return counts
+        outcomes.update(_store(db, wanted, care))
+    return outcomes
 
 
 def has_unrecorded(db: Connection, entries: Sequence[Entry]) -> bool:
@@ -102,7 +136,7 @@ def reason_kinds(reasons: str | None) -> list[str]:
 
 def _matched(db: Connection, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Row[Any]]]]:
     execute(db, "reviews/entries.sql")
-    texts = ("source", "subject", "subject_id", "decision", "note", "review_key")
+    texts = ("source", "subject", "subject_id", "scorer", "decision", "note", "review_key")
     columns = {name: pa.array([getattr(entry, name) for entry in entries], pa.string()) for name in texts}
     columns["amount"] = pa.array([entry.amount for entry in entries], pa.decimal128(14, 2))
     copy.write(db, "entry", pa.table({"number": range(len(entries)), **columns}))
@@ -118,16 +152,28 @@ def _narrowed(entry: Entry, matches: list[Row[Any]]) -> list[Row[Any]]:
     return [match for match in matches if match.review_key.split("-")[1:2] == version] or matches
 
 
+def _subject(entry: Entry, match: Row[Any]) -> Subject:
+    member_id = match.member_id if entry.subject == "stay" else ""
+    scorer = entry.scorer if entry.subject == "member" and entry.decision != "contacted" else None
+    return Subject(match.source, entry.subject, entry.subject_id, match.claim_version, member_id, scorer or "")
+
+
 def _standing(entry: Entry, match: Row[Any]) -> str | None:
-    """What an exported row's key tells: unchanged, outdated, a fault, or nothing."""
+    """What an exported row's key tells: a key of PASSED_OVER, a fault, or nothing."""
     if not entry.review_key:
-        return None
+        return None if entry.decision else "undecided"
     then, now = entry.review_key.split("-"), match.review_key.split("-")
     if len(then) < len(now) or then[0] != now[0]:
         return "its id is not the one exported. Spreadsheets change long ids in CSV, so export as .xlsx"
     if (then[2] == now[2] and not match.has_new_amount) or match.is_told_before:
         return "unchanged"
-    return "outdated" if entry.subject == "claim" and (not match.source or then[1] != now[1]) else None
+    if not entry.decision:
+        return "undecided"
+    if entry.subject == "claim" and (not match.source or then[1] != now[1]):
+        return "outdated"
+    # Someone who goes on working in their own copy may change their mind.
+    is_own = entry.origin and (entry.origin, entry.decided_by) == (match.held_origin, match.held_by)
+    return "conflicting" if match.held_key and match.held_key.split("-")[2] != then[2] and not is_own else None
 
 
 def _fault(entry: Entry, matches: list[Row[Any]]) -> str | None:
@@ -139,6 +185,9 @@ def _fault(entry: Entry, matches: list[Row[Any]]) -> str | None:
         return f"{' and '.join(sources)} each have this {entry.subject}; give its source"
     if len({(match.member_id, match.claim_version) for match in matches}) > 1:
         return f"more than one {entry.subject} has this id; give its member with --of-member, or decide in an export"
+    risks = [scorer.name for scorer in every_scorer() if scorer.entity == "member"]
+    if entry.scorer and (entry.subject != "member" or entry.scorer not in risks):
+        return f"a scorer goes with a member, and is one of {', '.join(risks)}"
     if entry.amount is not None and (entry.subject, entry.decision) != ("claim", "confirmed"):
         return "only a confirmed claim takes an amount"
     if entry.amount and entry.amount > (matches[0].paid_amount or 0):
@@ -146,7 +195,7 @@ def _fault(entry: Entry, matches: list[Row[Any]]) -> str | None:
     return None
 
 
-def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], by: str) -> Iterator[str]:
+def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], care: Care) -> Iterator[str]:
     rules = _by_subject(db, "claim", "select source, claim_id, rule, claim_key from reporting.claim_rule_hit", wanted)
     stays = _by_subject(db, "member", "select source, member_id, stay_id from reporting.readmission_risk", wanted)
     for subject, (entry, match) in wanted.items():
@@ -155,8 +204,9 @@ def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], by: st
             "source": source,
             "claim_version": match.claim_version,
             "decision": entry.decision,
-            # An export shows who decided last, and whoever edits the row may leave that name standing.
-            "decided_by": entry.decided_by if entry.decided_by not in (None, match.held_by) else by,
+            "decided_by": entry.decided_by,
+            "origin": entry.origin,
+            "scorer": subject.scorer,
             "note": entry.note,
             "anew": entry.is_made_now and entry.decision == "contacted",
             "amount": entry.amount,
@@ -164,14 +214,20 @@ def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], by: st
             "rules": [hit.rule for hit in rules[key] if hit.claim_key == match.claim_key],
             "reasons": reason_kinds(match.reasons),
         }
-        # A decision on a member covers the discharges that they have on the list now, and no later one.
-        listed = (Subject(source, "stay", row.stay_id, member_id=subject.id) for row in stays[key])
+        # A decision on a whole member covers the discharges that they have on the list now, and no later one.
+        listed = (
+            Subject(source, "stay", row.stay_id, member_id=subject.id) for row in stays[key] if not subject.scorer
+        )
         added = [
             execute(
                 db, "reviews/record.sql", subject=each.kind, subject_id=each.id, member_id=each.member_id, **values
             ).rowcount
             for each in [subject, *(stay for stay in listed if stay not in wanted)]
         ]
+        if any(added) and subject.kind in ("member", "stay") and not subject.scorer:
+            outcome = {"contacted": "reached", "reopened": "reopened"}.get(entry.decision or "")
+            called = Contact(subject.member_id or subject.id, outcome, source, note=entry.note)
+            follow_decision(db, called, entry.decided_by or "", care)
         yield "recorded" if any(added) else "unchanged"
 
 

@@ -43,7 +43,8 @@ WORKLISTS = {
     "member_risk": Worklist("member_id", "tier = 'high'", order="source, scorer, rank, member_id"),
     "readmission_risk": Worklist("stay_id", "is_flagged"),
 }
-HHP_ENTRY = "hhp_entry"
+HHP_ENTRY, CARE_LIST = "hhp_entry", "care_list"
+EXPORTED = (*WORKLISTS, CARE_LIST, HHP_ENTRY)
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Selection:
 def read_worklist(db: Connection, name: str, selection: Selection) -> pa.Table:
     if name == HHP_ENTRY:
         return _hhp_entry(db, selection.as_of)
+    if name == CARE_LIST:
+        return _typed(db, render(db, "care/export.sql", **vars(selection)))
     worklist = WORKLISTS[name]
     view = f"reporting.{name}{'_history' if selection.as_of and worklist.has_history else ''}"
     blanks = "".join(f", cast(null as text) as {column}" for column in worklist.blanks)
@@ -73,6 +76,10 @@ def read_worklist(db: Connection, name: str, selection: Selection) -> pa.Table:
         ordering=fragment(worklist.order),
         **vars(selection),
     )
+    return _typed(db, query)
+
+
+def _typed(db: Connection, query: str) -> pa.Table:
     rows = copy.read_arrow(db, ":query", query=fragment(query))
     types = zip(rows.schema, column_types(db, query).values(), strict=True)
     return rows.cast(pa.schema(field.with_type(EXACT_TYPES.get(oid, field.type)) for field, oid in types))

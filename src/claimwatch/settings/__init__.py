@@ -26,6 +26,7 @@ from claimwatch.settings.hospital_days import HospitalDays
 from claimwatch.settings.ingest import Ingest
 from claimwatch.settings.operations import Operations
 from claimwatch.settings.readmission import Readmission
+from claimwatch.settings.web import Web
 
 
 def config_file() -> Path:
@@ -60,6 +61,7 @@ class Settings(BaseSettings):
     ingest: Ingest = Ingest()
     operations: Operations = Operations()
     care: Care = Care()
+    web: Web = Web()
     claim_anomaly: ClaimAnomaly = ClaimAnomaly()
     readmission: Readmission = Readmission()
     hospital_days: HospitalDays = HospitalDays()

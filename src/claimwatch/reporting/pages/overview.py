@@ -41,16 +41,22 @@ def _freshness(report: Report, sources: pd.DataFrame) -> Section:
             "published (UTC)": sources["published_at"].str[:16],
         }
     )
+    stopped = sources.dropna(subset="problem")
     return Section(
         "Today's scores",
         facts={label.capitalize().replace("_", " "): f"{count:,}" for label, count in totals.items()},
-        warnings=[f"{row.source}: {row.problem}" for row in sources.dropna(subset="problem").itertuples()],
+        warnings=[f"{row.source}: {_problem(report, row.problem)}" for row in stopped.itertuples()],
         tables=[table.dropna(axis="columns", how="all")],
         notes=[
             "The data date is the last day of service that the run knew of. Sources with no real calendar have none.",
             *report.read("report/unpublished.sql")["note"],
         ],
     )
+
+
+def _problem(report: Report, problem: str) -> str:
+    """A file's name can hold a member's id, and so can any message that names a file."""
+    return problem if report.with_ids else "the last run did not publish. `claimwatch status` says why."
 
 
 def _warnings(report: Report) -> Section:
@@ -68,6 +74,8 @@ def _warnings(report: Report) -> Section:
 
 def _loads(report: Report) -> Section:
     troubled = report.read("report/troubled_files.sql")
+    if not report.with_ids:
+        troubled = troubled.drop(columns=["file", "message"])
     return Section(
         "Loads",
         "Files in use, by source. Rejected rows are kept in the quarantine, and reach no score.",

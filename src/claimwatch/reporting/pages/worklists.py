@@ -1,4 +1,4 @@
-"""Whom to call and what to look into: the top of each worklist."""
+"""Whom to call and what to look into: the top of each worklist, less what is decided."""
 
 from collections.abc import Iterator
 
@@ -11,12 +11,11 @@ from claimwatch.reporting.pages import Report
 from claimwatch.reporting.reviews import reason_kinds
 from claimwatch.warehouse.statements import execute, fragment, identifier
 
-# Dates of service and free text can point to a person as surely as an id.
-IDENTIFYING = ["claim_id", "member_id", "stay_id", "served", "discharged", "note"]
-DECISION = "decision, decision_note as note"
-CLAIM = f"""
-    claim_id, member_id, service_date as served, claim_type as type, score,
-    round(paid_amount) as "paid $", round(expected_amount) as "expected $", reasons, {DECISION}
+# Dates of service and diagnoses can point to a person as surely as an id.
+IDENTIFYING = ["claim_id", "member_id", "stay_id", "served", "discharged", "why", "diagnosis"]
+CLAIM = """
+    claim_id, member_id, provider_id, service_date as served, score, case when is_flagged then 'flagged' end as flag,
+    round(paid_amount) as "paid $", round(excess_amount) as "excess $", reasons
 """
 QUEUE = """
     select
@@ -25,14 +24,20 @@ QUEUE = """
     from reporting.claim_queue where source = :source and position <= :top order by position
 """
 PEERS = """
-    select provider_id, specialty, round(amount_at_stake) as "at stake $", reasons, decision
-    from reporting.provider_anomaly where source = :source and reasons is not null
+    select provider_id, specialty, round(amount_at_stake) as "at stake $", reasons
+    from reporting.provider_anomaly where source = :source and reasons is not null and decision is null
     order by amount_at_stake desc, provider_id limit :top
 """
-PROVIDER = f"""provider_id, score, claims, flagged, round(excess_amount) as "excess $", {DECISION}"""
-STAY = f"""
-    stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier, days_left as "days left",
-    case when is_back then 'yes' end as "back already", reasons, {DECISION}
+PROVIDER = 'provider_id, score, claims, flagged, round(excess_amount) as "excess $"'
+STAY = """
+    stay_id, member_id, cast(discharged_at as date) as discharged, score as risk, tier,
+    case when is_flagged then 'flagged' end as flag, days_left as "days left", reasons
+"""
+CALLS = """
+    select
+        position, member_id, kind as cause, why, days_left as "days left", diagnosis, discharged_to as "discharged to",
+        assignee
+    from reporting.care_list where source = :source and position <= :top order by position
 """
 MEMBER = {
     "event": "score as risk",
@@ -61,19 +66,34 @@ def sections(report: Report) -> Iterator[Section]:
             tables = [_top(report, "readmission_risk", STAY, source)]
         else:
             score = MEMBER[str(scorer.outcome)].format(unit=scorer.words.unit)
-            columns = f"member_id, {score}, tier, reasons, {DECISION}"
+            columns = f"member_id, {score}, tier, reasons"
             tables = [_top(report, "member_risk", columns, source, scorer.name)]
         remark = " The list is empty." if tables[0].empty else ""
         yield Section(title, scorer.words.meaning + remark, tables, facts=facts)
+        if scorer.entity == "claim":
+            yield from _calls(report, source)
     if not report.with_ids:
         yield Section("Ids are left out", "For ids, dates and full reasons, use `claimwatch report --with-ids`.")
 
 
+def _calls(report: Report, source: str) -> Iterator[Section]:
+    rows = report.read(CALLS, source=source, top=report.top).dropna(axis="columns", how="all")
+    if len(rows):
+        text = "Members to reach today: recent discharges first, then high and rising risks."
+        shown = rows.drop(columns=["cause"] if report.with_ids else IDENTIFYING, errors="ignore")
+        yield Section(f"Calls: {report.titles[source]}", text, [shown])
+
+
 def _top(report: Report, view: str, columns: str, source: str, scorer: str | None = None) -> pd.DataFrame:
-    # Ranks run from 1 without gaps, so the range is the top of the list, and an index serves it.
-    sql = "select rank, :columns from :view where source = :source and rank <= :top"
+    """The highest rows that are still to be worked."""
+    conditions = {"member_risk": "scorer = :scorer", "readmission_risk": "not is_back and is_open is not false"}
+    sql = f"""
+        select rank, :columns from :view
+        where source = :source and rank is not null and decision is null and {conditions.get(view, "true")}
+        order by rank limit :top
+    """
     rows = report.read(
-        f"{sql} {'and scorer = :scorer' if scorer else ''} order by rank",
+        sql,
         columns=fragment(columns),
         view=identifier(f"reporting.{view}"),
         source=source,
