@@ -40,6 +40,7 @@ select
     claim.procedures,
     claim.services,
     claim.modifiers,
+    cast(claim.discharged_to != 'home' as integer) as is_sent_on,
     claim.claim_key,
     hit.rules
 from core.claims(:source, :as_of) as claim

@@ -1,5 +1,5 @@
 -- One row for each provider's clinician who billed timed services since a date: their longest day, their days of more
--- than so many hours, and the dollars for the hours beyond. Each unit counts for the least time that it may be billed for.
+-- than so many hours, and the dollars for the hours beyond. A unit counts for the least time that it may stand for.
 with timed (service, minutes) as (
     values
     ('90832', 16), ('90833', 16), ('90834', 38), ('90836', 38), ('90837', 53), ('90838', 53), ('90846', 26),
@@ -9,13 +9,15 @@ with timed (service, minutes) as (
 
 day as (
     select
-        line.provider_id, line.clinician_id, sum(line.paid_amount) as paid,
+        claim.provider_id, line.clinician_id, sum(line.paid_amount) as paid,
         sum(timed.minutes * greatest(line.units, 1)) / 60 as hours
-    from core.claim_lines(:source, :as_of) as line
+    from core.lines(:source, :as_of) as line
+    inner join core.claims(:source, :as_of) as claim on line.claim_key = claim.claim_key
     inner join timed on line.service = timed.service
-    where line.provider_id is not null and line.clinician_id is not null and line.paid_amount > 0
-        and line.service_date > :since
-    group by line.provider_id, line.clinician_id, line.service_date
+    where
+        claim.claim_type = 'professional' and claim.provider_id is not null and line.clinician_id is not null
+        and line.paid_amount > 0 and line.service_date > :since
+    group by claim.provider_id, line.clinician_id, line.service_date
 )
 
 select

@@ -9,7 +9,8 @@ with setting as (
 select
     claim.draw, claim.claim_type, claim.care_setting, claim.paid_amount, claim.days, claim.units, claim.sex, claim.age,
     claim.age_band, claim.stay_band, claim.payment_quintile, claim.drg, claim.principal_diagnosis, claim.diagnoses,
-    claim.procedures, claim.services, claim.modifiers, claim.provider_id, claim.claim_id, claim.claim_key
+    claim.procedures, claim.services, claim.modifiers, claim.is_sent_on, claim.provider_id, claim.claim_id,
+    claim.claim_key
 from (:claims) as claim
 inner join setting on claim.care_setting = setting.care_setting
 where

@@ -2,13 +2,15 @@
 -- Authority: The plan's own claims
 -- One row for each paid claim that is like an earlier one of the same payer, member, provider, clinician, date, codes
 -- and modifiers. Revenue codes count where there is no DRG or service; with no code at all, the amount must match.
--- Late charges and the interim bills of one stay are no duplicates.
+-- Late charges and the interim bills of one stay are no duplicates, nor is a distinct visit, by condition code G0.
 with claim as not materialized (
     select
         *,
         hashtextextended(member_id, hashtextextended(coalesce(provider_id, ''), from_date - date '0001-01-01')) as visit
-    from core.claims(:source, :as_of)
-    where member_id is not null and from_date is not null and paid_amount > 0 and not is_late_charge
+    from checked_claim
+    where
+        from_date is not null and paid_amount > 0 and not is_late_charge
+        and coalesce(condition_codes, '') not like '%G0%'
 ),
 
 -- Few claims share a visit, so only those few have their codes put in order.
@@ -21,8 +23,7 @@ shared_visit as (
 candidate as (
     select
         claim_key, claim_id, member_id, data_source, provider_id, from_date, claim_type, drg, principal_diagnosis,
-        paid_amount,
-        case when claim_type = 'professional' then clinician_id end as clinician_id,
+        paid_amount, clinician_id, arrival,
         case when discharged_to = 'still in hospital' then to_date end as interim_until,
         case when coalesce(drg, diagnoses, principal_diagnosis, procedures, services) is null then paid_amount end
             as uncoded_amount,
@@ -44,16 +45,15 @@ candidate as (
 
 twin as (
     select
-        candidate.claim_key,
-        candidate.claim_id,
-        candidate.member_id,
-        candidate.paid_amount,
-        first_value(candidate.claim_id) over alike as original_id
+        claim_key,
+        claim_id,
+        member_id,
+        paid_amount,
+        first_value(claim_id) over alike as original_id
     from candidate
-    inner join core.claim_arrivals(:source, :as_of) as came on candidate.claim_key = came.claim_key
     window alike as (
         partition by
-            candidate.member_id,
+            member_id,
             data_source,
             provider_id,
             clinician_id,
@@ -62,7 +62,7 @@ twin as (
             drg,
             principal_diagnosis,
             codes, interim_until, uncoded_amount
-        order by came.arrival, candidate.claim_id
+        order by arrival, claim_id
     )
 )
 

@@ -6,7 +6,7 @@
 -- get apart: an office or home visit, or a bill for outpatient, emergency, home health or nursing facility care.
 -- Doctors' hospital services and ambulances are billed apart, and rightly.
 with stay as (
-    select claim_id, member_id, from_date, to_date from core.claims(:source, :as_of)
+    select claim_id, member_id, from_date, to_date from checked_claim
     where is_admission and to_date > from_date + 1
 )
 
@@ -15,11 +15,11 @@ select
     min(stay.claim_id) as related_claim_id,
     case when line.claim_type = 'professional' then 'an office or home visit' else line.care_setting || ' care' end
         as care
-from core.claim_lines(:source, :as_of) as line
+from checked_line as line
 inner join stay
     on line.member_id = stay.member_id and line.service_date > stay.from_date and line.service_date < stay.to_date
 where
-    line.paid_amount > 0 and not line.is_denied
+    line.paid_amount > 0
     and case
         when line.claim_type = 'professional'
             then line.service between '99201' and '99215' or line.service between '99341' and '99350'

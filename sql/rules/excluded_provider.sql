@@ -14,7 +14,7 @@ with excluded as (
 ),
 
 line as (
-    select * from core.claim_lines(:source, :as_of)
+    select * from checked_line
     where
         paid_amount > 0
         and (provider_id in (select excluded.npi from excluded) or clinician_id in (select excluded.npi from excluded))

@@ -7,7 +7,7 @@ with admission as (
         claim_key, claim_id, member_id, provider_id, from_date,
         coalesce(to_date, from_date) as to_date,
         coalesce(discharged_to = 'still in hospital', false) as is_interim
-    from core.claims(:source, :as_of)
+    from checked_claim
     where is_admission
 )
 

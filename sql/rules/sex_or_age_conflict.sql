@@ -1,9 +1,9 @@
 -- Reason: Sex or age conflict: {field} {code} is for {whom}, and the member is {member}
 -- Authority: The meaning of the code, and the plan's enrolment
 -- Chance: 0.1
--- One row for each paid claim with a code for the other sex, or for another age. Modifier KX, or a diagnosis of gender
--- incongruence or of an intersex condition, excuses the sex. An edit applies only as far as the plan's claims bear it
--- out: it is off where it fails more than ten claims and more than a tenth of those that have its codes.
+-- One row for each paid claim with a code for the other sex, or for another age. Modifier KX, condition code 45, or a
+-- diagnosis of gender incongruence or of an intersex condition excuses the sex. An edit applies only as far as the
+-- plan's claims bear it out: it is off where it fails over ten claims and over a tenth of those that have its codes.
 with edit (whom, field, sex, youngest, oldest, codes) as (
     values
     (
@@ -18,8 +18,8 @@ with edit (whom, field, sex, youngest, oldest, codes) as (
         '9:(18[5-7]|222|233[4-6]|236[4-6]|257|60[0-8]|752[56]|79093|V104[5-9]|V502|V764[45])'
         || '|10:(C6[0-3]|D29|D40|E29|N4|N5[0-3]|Q5[3-5]|R972|Z125|Z412|Z854[5-9])'
     ),
-    ('women', 'procedure', 'female', 0, 200, '9:(6[5-9]|7[0-5])|10:(0U|1)'),
-    ('men', 'procedure', 'male', 0, 200, '9:(6[0-3]|64[0-49])|10:0V'),
+    ('women', 'procedure', 'female', 0, 200, '9/(6[5-9]|7[0-5])|10/(0U|1)'),
+    ('men', 'procedure', 'male', 0, 200, '9/(6[0-3]|64[0-49])|10/0V'),
     ('women', 'service', 'female', 0, 200, '5[6-9]\d{3}|768[0-3]\d|G0101|Q0091'),
     ('men', 'service', 'male', 0, 200, '54\d{3}|55[0-7]\d\d|558[0-6]\d|8415[234]|G010[23]'),
     ('ages 9 to 64', 'diagnosis', null, 9, 64, '9:(6[3-7]|V2[2-47])|10:(O|Z3[3479A])'),
@@ -30,43 +30,37 @@ with edit (whom, field, sex, youngest, oldest, codes) as (
     ('ages 18 and over', 'service', null, 18, 200, '993[89][5-7]')
 ),
 
--- Codes are matched once each, however many claims have them.
-billed as not materialized (
-    select claim.claim_key, listed.field, listed.code
-    from core.claims(:source, :as_of) as claim
-    cross join
-        lateral ( -- noqa: ST05
-            select 'diagnosis' as field, unnest(string_to_array(claim.diagnoses, ' ')) as code
-            union all
-            select 'procedure', unnest(string_to_array(claim.procedures, ' '))
-            union all
-            select 'service', unnest(string_to_array(claim.services, ' '))
-        ) as listed
-    where claim.paid_amount > 0
+-- Codes are matched once each, however many claims have them. A slash tells a procedure from a diagnosis.
+billed as materialized (
+    select
+        claim_key,
+        unnest(string_to_array(concat_ws(' ', diagnoses, replace(procedures, ':', '/'), services), ' ')) as code
+    from core.claims(:source, :as_of)
+    where paid_amount > 0
 ),
 
 restricted as materialized (
     select used.code, edit.whom, edit.field, edit.sex, edit.youngest, edit.oldest
-    from (select distinct billed.field, billed.code from billed) as used
-    inner join edit on used.field = edit.field and used.code ~ ('^(' || edit.codes || ')')
+    from (select distinct billed.code from billed) as used
+    inner join edit on used.code ~ ('^(' || edit.codes || ')')
 ),
 
 judged as (
     select
         claim.claim_key, claim.claim_id, claim.member_id, claim.paid_amount, restricted.whom, restricted.field,
-        regexp_replace(restricted.code, '^.*:', '') as code,
+        regexp_replace(restricted.code, '^.*[:/]', '') as code,
         case when restricted.sex is null then 'aged ' || age.years else member.sex end as member,
         coalesce(
             age.years not between restricted.youngest and restricted.oldest
             or (
                 member.sex in ('female', 'male') and member.sex != restricted.sex
-                and coalesce(claim.modifiers, '') !~ '\mKX\M'
+                and coalesce(claim.modifiers, '') !~ '\mKX\M' and coalesce(claim.condition_codes, '') !~ '\m45\M'
                 and coalesce(claim.diagnoses, '') !~ '\m(9:(302[56]|30285|7527)|10:(F64|Q56|Z87890))'
             ),
             false
         ) as is_conflict
     from billed
-    inner join restricted on (billed.field, billed.code) = (restricted.field, restricted.code)
+    inner join restricted on billed.code = restricted.code
     inner join core.claims(:source, :as_of) as claim on billed.claim_key = claim.claim_key
     inner join core.members(:source, :as_of) as member on claim.member_id = member.member_id
     cross join lateral ( -- noqa: ST05

@@ -31,21 +31,20 @@ limited as (
     select
         line.claim_key, line.claim_id, line.member_id, line.line_number, line.service, line.service_date,
         line.paid_amount, edit.most_units, in_force.name as file, in_force.effective_on, in_force.next_on,
-        greatest(coalesce(line.units, 1), 1) as units,
+        line.arrival, greatest(line.units, 1) as units,
         starts_with(edit.indicator, '1') as is_by_line,
         hashtextextended(
-            concat_ws(
-                '|', line.member_id, line.provider_id, line.clinician_id, line.claim_type, line.data_source,
-                line.service,
-                case when starts_with(edit.indicator, '1') then concat(line.claim_key, '|', line.line_number) end
-            ),
-            line.service_date - date '0001-01-01'
+            case
+                when starts_with(edit.indicator, '1') then concat(line.claim_key, line.service, line.line_number)
+                else line.service
+            end,
+            line.visit
         ) as counted_with
-    from core.claim_lines(:source, :as_of) as line
+    from checked_line as line
     inner join raw.unit_limit as edit on line.service = edit.service
     inner join in_force on edit.file_id = in_force.file_id
     where
-        line.paid_amount > 0 and not line.is_denied
+        line.paid_amount > 0
         and line.service_date >= in_force.used_from and line.service_date < coalesce(in_force.next_on, 'infinity')
         and in_force.biller = case
             when line.care_setting = 'equipment' then 'dme'
@@ -59,10 +58,10 @@ running as (
         limited.*,
         sum(limited.units) over (
             partition by limited.counted_with
-            order by came.arrival, limited.claim_id, limited.line_number, limited.paid_amount rows unbounded preceding
+            order by limited.arrival, limited.claim_id, limited.line_number, limited.paid_amount
+            rows unbounded preceding
         ) as billed
     from limited
-    inner join core.claim_arrivals(:source, :as_of) as came on limited.claim_key = came.claim_key
     where
         limited.counted_with in (
             select passed.counted_with from limited as passed

@@ -7,16 +7,11 @@
 -- latest file that has an edit speaks for it.
 with line as (
     select
-        claim_key, claim_id, member_id, line_number, service_date, service, modifiers, paid_amount,
-        case when claim_type = 'professional' then 'pra' else 'oph' end as biller,
-        hashtextextended(
-            concat_ws('|', member_id, provider_id, clinician_id, claim_type, data_source),
-            service_date - date '0001-01-01'
-        ) as visit
-    from core.claim_lines(:source, :as_of)
+        claim_key, claim_id, member_id, line_number, service_date, service, modifiers, paid_amount, visit,
+        case when claim_type = 'professional' then 'pra' else 'oph' end as biller
+    from checked_line
     where
-        member_id is not null and service is not null and not is_denied
-        and care_setting in ('professional', 'equipment', 'outpatient', 'emergency')
+        service is not null and care_setting in ('professional', 'equipment', 'outpatient', 'emergency')
         -- A hospital's packaged service pays nothing on its own line.
         and (paid_amount > 0 or claim_type != 'professional')
 ),

@@ -41,21 +41,20 @@ seen as (
         code,
         count(*) as stays,
         case
-            when count(*) filter (where admits = 0) > 0.12 * count(*) filter (where admits = 0 or needs = 1) then 0
-            when count(*) filter (where admits < 2) > 0.2 * count(*) filter (where admits < 2 or needs = 2) then 1
-            else 2
+            when count(*) filter (where admits < 2) <= 0.3 * count(*) filter (where admits < 2 or needs = 2) then 2
+            when count(*) filter (where admits = 0) <= 0.3 * count(*) filter (where admits = 0 or needs > 0) then 1
+            else 0
         end as severity
     from stay, unnest(secondary) as code
     group by code
 ),
 
+-- The lists are the newest year's, so a common code that counted for more in its day still does.
 severity as (
     select
         seen.code,
-        case
-            when starts_with(seen.code, '9:') then seen.severity
-            else coalesce(listed.severity, case when seen.stays >= 20 then seen.severity else 0 end)
-        end as severity
+        greatest(listed.severity, case when starts_with(seen.code, '9:') or seen.stays >= 20 then seen.severity end)
+            as severity
     from seen
     left join listed on seen.code = listed.code
 ),

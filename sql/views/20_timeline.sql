@@ -85,28 +85,18 @@ language sql immutable parallel safe as $$
     select revision || ':' || replace(codes, ' ', ' ' || revision || ':')
 $$;
 
+-- One row for each version of a claim known by the date.
+create or replace function core.claim_versions(wanted text, as_of date) returns setof core.claim
+language sql stable parallel safe as $$
+    select * from core.claim
+    where source = wanted and known_on <= as_of
+$$;
+
 -- One row for each line of each live claim.
 create or replace function core.lines(wanted text, as_of date) returns setof core.claim_line
 language sql stable parallel safe as $$
     select * from core.claim_line
     where source = wanted and known_on <= as_of and (replaced_on is null or replaced_on > as_of)
-$$;
-
--- The same, with who billed it for whom. Only a professional's line has a clinician.
-create or replace function core.claim_lines(wanted text, as_of date)
-returns table (
-    claim_key bigint, claim_id text, member_id text, provider_id text, clinician_id text, data_source text,
-    claim_type text, care_setting text, is_late_charge boolean, line_number integer, service_date date, service text,
-    modifiers text, revenue_center text, units numeric, paid_amount numeric, is_denied boolean
-)
-language sql stable parallel safe as $$
-    select
-        claim.claim_key, claim.claim_id, claim.member_id, claim.provider_id,
-        case when claim.claim_type = 'professional' then line.clinician_id end, claim.data_source,
-        claim.claim_type, claim.care_setting, claim.is_late_charge, line.line_number, line.service_date, line.service,
-        line.modifiers, line.revenue_center, line.units, line.paid_amount, line.is_denied or claim.is_denied
-    from core.lines(wanted, as_of) as line
-    inner join core.claims(wanted, as_of) as claim on line.claim_key = claim.claim_key
 $$;
 
 -- One row for each file of reference tables. They are always known.

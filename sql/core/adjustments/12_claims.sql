@@ -40,6 +40,7 @@ claim as (
         bool_or(revenue_center like '045_' or revenue_center = '0981' or place_of_service = '23') as is_emergency,
         max(drg) as drg,
         max(admit_type) as admit_type,
+        max(condition_codes) as condition_codes,
         coalesce(max(nullif(disposition, '30')), max(disposition)) as disposition,
         max(diagnosis_revision) as diagnosis_revision,
         max(procedure_revision) as procedure_revision,
@@ -90,6 +91,7 @@ select
     action = 'late charge' as is_late_charge,
     rendering_npi as clinician_id,
     revenue_centers,
+    condition_codes,
     allowed_amount,
     charge_amount,
     lines_digest

@@ -5,6 +5,7 @@ select
     line.original_claim_id, line.line_date, line.paid_date, line.paid_amount, line.allowed_amount, line.charge_amount,
     line.units, line.service, line.modifiers, line.revenue_center, line.place_of_service, line.facility_npi,
     line.billing_npi, line.rendering_npi, line.admit_type, line.principal_diagnosis, line.diagnoses, line.procedures,
+    line.condition_codes,
     right(coalesce(line.frequency, nullif(substr(bill.code, 3), '')), 1) as frequency,
     line.claim_status = 'denied' as is_denied,
     case

@@ -33,6 +33,7 @@ create temporary table line_shape (
     rendering_npi text,
     admit_type text,
     disposition text,
+    condition_codes text,
     drg text,
     diagnosis_revision text, -- this and procedure_revision: 9 or 10
     principal_diagnosis text,

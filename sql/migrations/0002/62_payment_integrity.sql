@@ -1,3 +1,7 @@
+-- Some condition codes excuse a claim from a rule.
+alter table raw.medical_claim add column condition_codes text collate "C";
+alter table core.claim add column condition_codes text;
+
 -- A rule is now broken by a line, or by a whole claim.
 alter table scores.claim_rule_hit
 add column line_number integer,
@@ -6,6 +10,14 @@ add column reason text,
 add column authority text,
 add column effective_on date,
 add column effective_until date;
+
+-- One row for each state of each member's claims, with the hits of the rules that need no more, as JSON objects.
+create table scores.member_rule_hits (
+    like scores.sheet_row,
+    member_id text collate "C" not null,
+    hits text,
+    primary key (series_id, slot)
+);
 
 -- The last three list a claim's lines, if it has several, in the order that reporting.claim_line numbers them.
 alter table scores.claim

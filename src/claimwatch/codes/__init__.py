@@ -2,7 +2,7 @@
 
 from claimwatch.codes.chapters import chapter, procedure_group
 from claimwatch.codes.charlson import CHARLSON_WEIGHTS, charlson_conditions, charlson_index
-from claimwatch.codes.drgs import complications, describe_drg
+from claimwatch.codes.drgs import complications, describe_drg, drg_type
 from claimwatch.codes.tables import (
     clinical_words,
     describe,
@@ -23,6 +23,7 @@ __all__ = [
     "describe_drg",
     "describe_procedure",
     "diagnosis_group",
+    "drg_type",
     "procedure_group",
     "stems",
     "without_leading_zeros",

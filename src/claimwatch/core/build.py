@@ -111,7 +111,7 @@ def _with_conventions(file: Row[Any], settings: Settings) -> dict[str, Any]:
 def _describe_codes(db: Connection, source: Source) -> None:
     from claimwatch import codes
 
-    describers = {"diagnosis": codes.describe, "drg": codes.describe_drg}
+    describers = {"diagnosis": codes.describe, "drg": codes.describe_drg, "drg type": codes.drg_type}
     found = execute(db, "core/undescribed.sql", source=source.name).all()
     if rows := [(kind, code, words) for kind, code in found if (words := describers[kind](code))]:
         kinds, described, texts = map(list, zip(*rows, strict=True))

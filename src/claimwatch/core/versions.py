@@ -17,7 +17,7 @@ ORIGIN = ("record", "sent_digest")
 # A change in these makes a version, but with the same fingerprint, so that a decision on the claim still holds.
 DETAILS = (
     *("claim_key", "data_source", "care_setting", "is_denied", "is_late_charge", "clinician_id", "revenue_centers"),
-    *("allowed_amount", "charge_amount", "lines_digest"),
+    *("allowed_amount", "charge_amount", "lines_digest", "condition_codes"),
 )
 
 

@@ -34,6 +34,8 @@ def batches(part: Part, layout: Layout) -> Iterator[Batch]:
     ends = list(accumulate(widths))
     length = count = 0
     for block in _whole_lines(part):
+        if layout.table.is_ragged:
+            block = b"".join(line[: ends[-1]].ljust(ends[-1]) + b"\n" for line in block.splitlines())
         if not length:
             length = _usual_length(block)
             header = _header(layout, ends, length)

@@ -80,6 +80,7 @@ CLAIM_LINE = Table(
         Column("discharge_date", SERVICE_DATE),
         Column("admit_type", Code(pad_to=1), "admit_type_code"),
         Column("disposition", Code(pad_to=2), "discharge_disposition_code"),
+        Column("condition_codes", Code(pad_to=2), numbered("condition_code_", 11), is_lenient=True),
         Column("place_of_service", Code(pad_to=2), "place_of_service_code"),
         Column("bill_type", Code(pad_to=3), "bill_type_code"),
         Column("drg", Drg(), "drg_code", formerly="ms_drg_code"),

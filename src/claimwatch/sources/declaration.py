@@ -147,6 +147,8 @@ class Table:
     """For a publisher whose headers vary and run over several rows: a pattern for how each begins, without spaces."""
     fields: tuple[tuple[str, int], ...] = ()
     """For files of fixed width, which have no header: the name and width of each field, read or not."""
+    is_ragged: bool = False
+    """Whether such a record may stop at its last value, or go on with free text."""
     example: str = ""
     """A name to show people, where the pattern would not do."""
 

@@ -1,6 +1,6 @@
 """Optional code tables, shared by all sources and always known: for planned readmissions, and for the claim rules."""
 
-from claimwatch.sources.declaration import Code, Column, Date, Id, Integer, Source, Table, Text, choice
+from claimwatch.sources.declaration import Code, Column, Date, Id, Integer, Source, Table, Text, choice, widths
 
 TUVA = "(?:readmissions__)?"
 SERVICE = Code(pad_to=5)
@@ -63,6 +63,7 @@ SOURCE = Source(
                 "deleted_on": "deletion",
                 "modifier_indicator": "modifier",
             },
+            example="ccipra-* or ccioph-*",
         ),
         Table(
             "unit_limit",
@@ -73,6 +74,30 @@ SOURCE = Source(
                 Column("indicator", Text(), required=True),
             ),
             header_words={"service": "hcpcs|cptcode", "most_units": ".*muevalue", "indicator": ".*adjudication"},
+            example="MCR_MUE_*",
+        ),
+        Table(
+            "add_on_code",
+            r"aoc.*|.*add.?on.?code.*",
+            (
+                Column("edit_type", choice("1 2 3"), required=True),
+                Column("add_on", SERVICE, required=True),
+                Column("primary_service", SERVICE, required=True),
+                Column("effective_day", Integer(1_900_001, 9_999_366), required=True),
+                Column("deleted_day", Integer(0, 9_999_366), required=True, may_be_blank=True),
+            ),
+            fields=widths(
+                "edit_type:1 add_on:5 ended:7 primary_service:5 primary_ended:7 effective_day:7 deleted_day:7"
+            ),
+            is_ragged=True,
+            header_words={
+                "edit_type": ".*edittype",
+                "add_on": "addoncode$",
+                "primary_service": "primarycode$",
+                "effective_day": ".*editeff",
+                "deleted_day": ".*editdel",
+            },
+            example="AOC_*",
         ),
         Table(
             "excluded_provider",
@@ -84,6 +109,7 @@ SOURCE = Source(
                 Column("reinstated_on", Date(), "REINDATE"),
                 Column("waived_on", Date(), "WAIVERDATE"),
             ),
+            example="UPDATED.csv",
         ),
         Table(
             "provider_specialty",

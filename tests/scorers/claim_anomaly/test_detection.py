@@ -32,7 +32,7 @@ CASES = pd.DataFrame(
 OUTPATIENT = {"claim_type": "outpatient", "care_setting": "outpatient"}
 NURSING = {"claim_type": "outpatient", "care_setting": "nursing facility"}
 TEXT = ["provider_id", "member_id", "services", "modifiers", "rules", "duplicate_of"]
-NUMBERS = ["age_band", "stay_band", "payment_quintile", "service_date"]
+NUMBERS = ["age_band", "stay_band", "payment_quintile", "service_date", "is_sent_on"]
 
 
 def admissions(count, seed=0):

@@ -35,6 +35,12 @@ EXCLUDED = (
     "X,Z,,,OTHER,,,1900000002,,1 A ST,C,NY,10001,1128b4,20200105,20230101,00000000,\r\n"
     ",,,SHOP,OTHER,,,0000000000,,1 A ST,C,NY,10001,1128a1,20200105,00000000,00000000,\r\n"
 )
+ADD_ONS = (
+    "199001       12345       2013091\r\n"
+    "199001       12346       2013091       May be billed with either\r\n"
+    "299002       CCCCC       2013091       \r\n"
+    "199003       12345       20130912023365\r\n"
+)
 FACILITY = {"claim_type": "institutional", "bill_type_code": "131"}
 
 
@@ -88,6 +94,11 @@ CASES = {
         [("too_many_units", "1", 40)],
     ),
     "within a later limit": ([[of("77777", service_unit_quantity=5, start="2024-04-02")]], []),
+    "an add-on with another service": ([[of("99213"), of("99001", 20)]], [("add_on_alone", "2", 20)]),
+    "an add-on with its primary": ([[of("12346")], [of("99001")]], []),
+    "an add-on to anything": ([[of("99213"), of("99002")]], []),
+    "an add-on to nothing": ([[of("99002")]], [("add_on_alone", "1", 100)]),
+    "an add-on no longer": ([[of("99003")]], []),
     "an excluded clinician": ([[of("99213", rendering_npi="1900000001")]], [("excluded_provider", "1", 100)]),
     "before the exclusion": ([[of("99213", billing_npi="1900000001", start="2024-01-04")]], []),
     "reinstated or without an NPI": ([[of("99213", billing_npi="1900000002", rendering_npi="0000000000")]], []),
@@ -97,6 +108,8 @@ CASES = {
         [("sex_or_age_conflict", None, 100)],
     ),
     "excused by a modifier": ([[of("55700", hcpcs_modifier_1="KX")]], []),
+    "excused by a condition": ([[of("55700", condition_code_2="45", **FACILITY)]], []),
+    "a distinct visit": ([[of("G0463", **FACILITY)], [of("G0463", condition_code_1="G0", **FACILITY)]], []),
     "excused by a diagnosis": ([[of("55700", diagnosis_code_2="F640")]], []),
     "a child's check-up at 63": ([[of("99392")]], [("sex_or_age_conflict", None, 100)]),
     "an office visit in hospital": ([[stay()], [of("99214", start="2024-01-12")]], [("during_stay", "1", 100)]),
@@ -108,6 +121,8 @@ CASES = {
         [[stay(drg_code="193", paid=15_000, diagnosis_code_2="N179")]],
         [("unsupported_drg", None, 5000)],
     ),
+    "a new knee with no operation": ([[stay(drg_code="470", paid=14_000)]], [("drg_procedure_conflict", None, 4000)]),
+    "an operation for pneumonia": ([[stay(procedure_code_1="0SRC0J9")]], [("drg_procedure_conflict", None, 0)]),
 }
 
 
@@ -132,11 +147,16 @@ def workbook(rows):
 def ruled(new_site):
     site = new_site()
     lines = [row for name, (claims, _) in CASES.items() for row in rows_of(name, claims)]
-    deliver(site, "2024-05-01", lines, [span(name) for name in CASES])
+    for number in range(25):
+        knee = {"drg_code": "470", "paid": 14_000, "procedure_code_1": "0SRC0J9"}
+        lines += [admission(f"K{number}", f"K{number}", **knee), admission(f"L{number}", f"L{number}", drg_code="195")]
+    members = dict.fromkeys(row["person_id"] for row in lines)
+    deliver(site, "2024-05-01", lines, [span(name) for name in members])
     site.put("reference/ccipra-v300r0-f1.TXT", "".join("\t".join(row) + "\r\n" for row in PAIRS_HEADER + PAIRS))
     site.put("reference/ccioph-v300r0-f1.xlsx", workbook([*PAIRS_HEADER, ["11111", "88888", *PAIRS[0][2:]]]))
     site.put("reference/MCR_MUE_PractitionerServices_Eff_01-01-2024.csv", UNIT_LIMITS.format(4))
     site.put("reference/MCR_MUE_PractitionerServices_Eff_04-01-2024.csv", UNIT_LIMITS.format(6))
+    site.put("reference/AOC_V2024Q1-F-MCR.txt", ADD_ONS)
     site.put("reference/UPDATED.csv", EXCLUDED)
     site.run("claims", AS_OF)
     site.hits = site.frame("select * from reporting.claim_rule_hit order by claim_id").replace({float("nan"): None})
@@ -169,6 +189,22 @@ def test_rules_and_lines_are_judged_before_payment(ruled):
     (ruled.folder / "pending.csv").write_text(as_csv(pending))
     [row] = pd.read_csv(io.StringIO(ruled.cli("score", "pending.csv", "--as-of", AS_OF).stdout)).itertuples()
     assert (row.is_flagged, row.excess_amount, row.reasons[:17]) == (True, 25, "Unbundled: line 2")
+
+
+def test_a_night_checks_only_the_members_who_changed_and_a_new_table_all(ruled, copy_of):
+    site, states = copy_of(ruled, own_inbox=True), "select count(*) from scores.member_rule_hits"
+    members, hit = site.value(states), "select claim_id from reporting.claim_rule_hit where rule = :rule order by 1"
+    deliver(site, "2024-06-02", [line("a part on another claim 1", "a part on another claim", claim_frequency_code=8)])
+    site.run("claims", "2024-06-02")
+    assert site.value(states) == members + 1
+    assert site.rows(hit, rule="unbundled") == [
+        ("a hospital's own pairs 0",),
+        ("a part 0",),
+        ("a part never set apart 0",),
+    ]
+    site.put("reference/2024-06-02/UPDATED.csv", EXCLUDED.replace("20240105", "20240101"))
+    site.run("claims", "2024-06-02")
+    assert site.rows(hit, rule="excluded_provider") == [("an excluded clinician 0",), ("before the exclusion 0",)]
 
 
 def test_status_says_which_rules_are_off(site):

@@ -5,8 +5,7 @@ import pandas as pd
 
 from claimwatch.scorers.claim_anomaly.lines import in_cents, shares, total
 
-# A line is named from these odds, and flags its claim from those, whatever the claim's score.
-NAMED_ODDS, CLEAR_ODDS = 100, 250
+NAMED_ODDS = 100
 # The chance that an excess comes back rises with its odds, and is half of the most at EVEN_ODDS.
 LEAST_CHANCE, MOST_CHANCE, EVEN_ODDS = 0.03, 0.6, 250
 LARGEST_AMOUNT = 1e11
@@ -38,8 +37,6 @@ def with_excess(rows: pd.DataFrame, lines: pd.DataFrame, hits: pd.DataFrame) -> 
         expected=in_cents(lines, lines["expected"].fillna(pd.Series(rest[claim] * share)).clip(upper=LARGEST_AMOUNT)),
         excess=in_cents(lines, excess * kept),
         likely=likely * kept,
-        is_priced=is_priced,
-        is_clear=is_priced & (odds >= CLEAR_ODDS),
     )
 
 

@@ -14,7 +14,7 @@ from claimwatch.scorers.claim_anomaly.tokens import Vocabulary
 # with them, so units are judged without it.
 AMOUNTS = {
     "payment": ("paid_amount", ("days", "units", "stay_band", "age")),
-    "stay": ("days", ("paid_amount", "age")),
+    "stay": ("days", ("paid_amount", "age", "is_sent_on")),
     "units": ("units", ("days", "age")),
 }
 # Each field that is held against others, those others (None for all), and what a misfit counts for where an

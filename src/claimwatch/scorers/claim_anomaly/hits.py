@@ -1,14 +1,20 @@
 """Runs the claim rules, and reads their hits back."""
 
+import json
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from claimwatch import codes
+from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
+from claimwatch.history.table import ScoreTable
+from claimwatch.history.versions import ScoreWriter
 from claimwatch.scorers.claim_anomaly.rules import Rule, rules, rules_off
-from claimwatch.warehouse.statements import avoiding
+from claimwatch.warehouse.statements import avoiding, execute, statement
 
+BY_MEMBER = ScoreTable("member_rule_hits", "scores.member_rule_hits", ("member_id",))
 KEY = ["claim_key", "rule", "line_number"]
 TYPES = {
     "claim_key": "int64",
@@ -19,16 +25,17 @@ TYPES = {
 }
 
 
-def rule_hits(snapshot: Snapshot) -> pd.DataFrame:
+def rule_hits(snapshot: Snapshot, writer: ScoreWriter) -> pd.DataFrame:
     """One row for each rule and each live claim or line that breaks it."""
     off = rules_off(snapshot.db, snapshot.source.name)
+    on = [rule for name, rule in rules().items() if name not in off]
     params = {"enrolment_date": snapshot.enrolment_date, **_complications(snapshot)}
-    with avoiding(snapshot.db, "mergejoin"):
-        each = [_worded(rule, snapshot.read(rule.sql, **params)) for name, rule in rules().items() if name not in off]
-    hits = pd.concat(each, ignore_index=True)
+    with avoiding(snapshot.db, "mergejoin", "nestloop"):
+        of_members = _by_member(snapshot, writer, [rule for rule in on if rule.is_by_member])
+        hits = pd.concat([of_members, _run(snapshot, [rule for rule in on if not rule.is_by_member], **params)])
     instead = hits["rule"].map({name: rule.unless for name, rule in rules().items()})
     is_said = pd.MultiIndex.from_arrays([hits["claim_key"], instead]).isin(pd.MultiIndex.from_frame(hits[KEY[:2]]))
-    hits = hits[~is_said].sort_values([*KEY, "reason"])
+    hits = hits[~is_said].sort_values([*KEY, "reason"], ignore_index=True)
     # A late charge can have the number of another line.
     amounts = hits.groupby(KEY, dropna=False)["amount"].transform("sum", min_count=1).round(2)
     return hits.assign(amount=amounts).drop_duplicates(KEY)
@@ -43,6 +50,34 @@ def hits_of(claims: pd.DataFrame) -> pd.DataFrame:
     chances = {name: float(rule.chance) for name, rule in rules().items()}
     hits["chance"] = hits["rule"].map(chances).astype(float)
     return hits.loc[(hits["amount"] * hits["chance"]).sort_values(ascending=False, kind="stable").index]
+
+
+def _by_member(snapshot: Snapshot, writer: ScoreWriter, chosen: list[Rule]) -> pd.DataFrame:
+    """Each member's hits are stored, and found again only when their claims, the tables or the rules change."""
+    db = snapshot.db
+    tables = execute(db, "select file_id, name, precedence from core.reference_files() order by 1").all()
+    shared = digest([tuple(file) for file in tables], [statement(rule.sql) for rule in chosen])
+
+    def check(members: pd.DataFrame) -> Iterator[pd.DataFrame]:
+        execute(db, "claim_anomaly/checked.sql", members=members["member_id"].tolist(), **snapshot.params)
+        found = _run(snapshot, chosen)
+        execute(db, "drop table checked_claim, checked_line")
+        texts = found.to_json(orient="records", lines=True, date_format="iso").splitlines() if len(found) else []
+        hits = pd.Series(texts, found["member_id"], "str").groupby(level=0).agg(",".join).rename("hits")
+        yield members[["member_id"]].join(hits.astype("str"), on="member_id")
+
+    members = snapshot.read("claim_anomaly/member_digests.sql").assign(shared=shared)
+    version = writer.put_changed(BY_MEMBER, None, members, check)
+    sql = """
+        select hits from scores.member_rule_hits
+        where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in) and hits is not null
+    """
+    stored = json.loads(f"[{','.join(execute(db, sql, **vars(version)).scalars())}]")
+    return pd.DataFrame(stored, columns=list(TYPES)).astype(TYPES)
+
+
+def _run(snapshot: Snapshot, chosen: list[Rule], **params: Any) -> pd.DataFrame:
+    return pd.concat([_worded(rule, snapshot.read(rule.sql, **params)) for rule in chosen], ignore_index=True)
 
 
 def _worded(rule: Rule, found: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from claimwatch.learning.archive import Stored
 from claimwatch.scorers.claim_anomaly.baseline import PaymentAgainstMedian
-from claimwatch.scorers.claim_anomaly.expectation import CHECKS, STAYS, Expectation
+from claimwatch.scorers.claim_anomaly.expectation import AMOUNTS, CHECKS, STAYS, Expectation
 from claimwatch.scorers.claim_anomaly.lines import lines_of, total
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.scorers.claim_anomaly.prices import FINDINGS, Prices
@@ -24,6 +24,8 @@ EXPLAINED_PERCENTILE = 98
 LEAST_MULTIPLE = 2
 # Nor do a few like payments show that twice as much is one in a million: a doubling adds at most 2 to the score.
 STEEPEST_BASELINE = 2 / np.log(2)
+# Odd coding would crowd all else out of the top. So one amount that is this many times as rare as a flag is one too.
+CLEAR, LEAST_CLEAR_ODDS = 3, 300
 HIGH_DOLLAR = 25_000
 OFTEN_PAID_BY_DAY = {*STAYS, "hospice", "home health"} - {"acute inpatient"}
 
@@ -70,12 +72,16 @@ class CareSettingModel(Stored, kind="care setting"):
         percentiles = {
             f"{name}_percentile": rarity.percentile(evidence[name]) for name, rarity in self.rarities.items()
         }
+        amounts = [f"{check}_evidence" for check in AMOUNTS if self.detector == "expectation"]
+        odds = (10 ** found.filter(amounts)).join(claims[["line_payment_odds", "line_units_odds"]]).max(axis=1)
+        is_clear = odds >= max(CLEAR * 10**self.flag_above, LEAST_CLEAR_ODDS)
         return found.assign(
             detector=self.detector,
             is_per_diem=self.is_per_diem,
             score=score,
             is_outlier=score > self.flag_above,
-            stands_out=score > self.explain_above,
+            is_clear=is_clear,
+            stands_out=(score > self.explain_above) | is_clear,
             **percentiles,
         )
 
@@ -158,7 +164,7 @@ def _without_peers(claims: pd.DataFrame) -> pd.DataFrame:
     """In a care setting that training never saw nothing is expected, and only a high-dollar claim is flagged."""
     multiple = claims["paid_amount"].astype(float) / HIGH_DOLLAR
     score = np.log10(100 * multiple.where(multiple >= 1)).fillna(0).round(8)
-    return pd.DataFrame({"detector": NO_PEERS, "score": score, "is_outlier": score > 0, "stands_out": score > 0})
+    return score.to_frame("score").assign(detector=NO_PEERS, is_outlier=score > 0, is_clear=False, stands_out=score > 0)
 
 
 def _is_per_diem(claims: pd.DataFrame) -> bool:

@@ -9,6 +9,9 @@
 
 The query gives claim_key, claim_id and member_id, and may give line_number, related_claim_id, amount,
 effective_on and effective_until. A hit with an amount flags its claim.
+
+A rule that needs only one member's claims reads checked_claim and checked_line, which sql/claim_anomaly/checked.sql
+fills with those of the members who have changed. A rule that weighs the whole source reads core.claims().
 """
 
 import re
@@ -18,14 +21,11 @@ from functools import cache
 from sqlalchemy import Connection
 
 from claimwatch.bundle import SQL
+from claimwatch.sources import reference
 from claimwatch.warehouse.statements import execute, statement
 
 DECLARATION = re.compile(r"^-- (Reason|Authority|Chance|Needs|Not for|Unless): (.*)", re.MULTILINE)
-TABLES = {
-    "ncci_pair": "ccipra-*.txt or ccioph-*.txt",
-    "unit_limit": "MCR_MUE_*.csv",
-    "excluded_provider": "UPDATED.csv",
-}
+FILES = {table.name: table.usual_name for table in reference.SOURCE.tables}
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,10 @@ class Rule:
     @property
     def sql(self) -> str:
         return f"rules/{self.name}.sql"
+
+    @property
+    def is_by_member(self) -> bool:
+        return "checked_" in statement(self.sql)
 
 
 @cache
@@ -58,7 +62,7 @@ def rules_off(db: Connection, *sources: str) -> dict[str, str]:
     off = {}
     for name, rule in rules().items():
         if rule.needs and rule.needs not in loaded:
-            off[name] = f"the inbox's reference folder has no {TABLES[rule.needs]}"
+            off[name] = f"the inbox's reference folder has no {FILES[rule.needs]}"
         elif rule.not_for.partition(",")[0] in sources:
             off[name] = f"only in {rule.not_for}"
     return off

@@ -77,4 +77,4 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
 
 
 def put_rule_hits(snapshot: Snapshot, writer: ScoreWriter) -> ScoreVersion:
-    return writer.put_rows(RULE_HITS, None, rule_hits(snapshot))
+    return writer.put_rows(RULE_HITS, None, rule_hits(snapshot, writer))

@@ -17,7 +17,7 @@ WHOLE = 12
 # For each field, the leading characters that count at each level, coarsest first.
 LEVELS = {
     "principal_diagnosis": (2, 3, WHOLE),
-    "other_diagnoses": (3,),
+    "other_diagnoses": (3, WHOLE),
     "drg": (2, WHOLE),
     "procedures": (2, 3, WHOLE),
     "services": (3, WHOLE),

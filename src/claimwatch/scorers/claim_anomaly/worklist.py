@@ -43,7 +43,7 @@ def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) 
     is_large = (over >= FLAGGED_EXCESS) & (rows["paid_amount"] >= FLAGGED_MULTIPLE * sums["expected"])
     is_ruled = rows.index.isin(hits.dropna(subset="amount")["claim"])
     rows = rows.assign(
-        is_flagged=rows["is_outlier"] | is_ruled | is_large | (total(lines, lines["is_clear"]) > 0),
+        is_flagged=rows["is_outlier"] | is_ruled | rows["is_clear"] | is_large,
         expected_amount=sums["expected"],
         excess_amount=sums["excess"],
         is_overpaid=(over >= TOLD_EXCESS) & (sums["excess"] >= TOLD_EXCESS),

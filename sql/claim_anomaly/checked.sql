@@ -1,0 +1,32 @@
+-- The live claims of the members whom the rules are to check, with their order of arrival.
+create temporary table checked_claim on commit drop as
+select
+    claim.claim_key, claim.claim_id, claim.member_id, claim.provider_id, claim.data_source, claim.claim_type,
+    claim.care_setting, claim.from_date, claim.to_date, claim.paid_amount, claim.drg, claim.principal_diagnosis,
+    claim.diagnoses, claim.procedures, claim.services, claim.modifiers, claim.revenue_centers, claim.condition_codes,
+    claim.discharged_to, claim.is_admission, claim.is_denied, claim.is_late_charge, came.arrival,
+    case when claim.claim_type = 'professional' then claim.clinician_id end as clinician_id
+from core.claims(:source, :as_of) as claim
+inner join core.claim_arrivals(:source, :as_of) as came on claim.claim_key = came.claim_key
+where claim.member_id in (select unnest(cast(:members as text[])));
+analyze checked_claim (claim_key, member_id, is_admission, paid_amount);
+
+-- Their lines that were not denied. Only a professional's line has a clinician. Lines share a visit if they have one
+-- payer, member, provider, clinician, type of claim and date.
+create temporary table checked_line on commit drop as
+with line as (
+    select
+        claim.claim_key, claim.claim_id, claim.member_id, claim.provider_id, claim.data_source, claim.claim_type,
+        claim.care_setting, claim.is_late_charge, claim.condition_codes, claim.arrival, line.line_number,
+        line.service_date, line.service, line.modifiers, line.revenue_center, line.units, line.paid_amount,
+        case when claim.claim_type = 'professional' then line.clinician_id end as clinician_id
+    from core.lines(:source, :as_of) as line
+    inner join checked_claim as claim on line.claim_key = claim.claim_key
+    where not line.is_denied and not claim.is_denied and line.service_date is not null
+)
+
+select
+    *,
+    hash_record_extended(row(data_source, member_id, provider_id, clinician_id, claim_type, service_date), 0) as visit
+from line;
+analyze checked_line (member_id, visit, service, care_setting, paid_amount);
