@@ -19,10 +19,10 @@ from benchmarks.warehoused import published
 from claimwatch import codes
 from claimwatch.warehouse import copy
 
-SHARE_A_SCHEME = 0.001
+SHARE = 0.006
 PROCEDURES = [f"procedure_code_{number}" for number in range(1, 9)]
 TIERS = ["without cc/mcc", "without mcc", "with cc", "with cc/mcc", "with mcc"]
-UNCOUNTED = "wrong sex, on any stay"
+SHOWN, ANY = "wrong sex, where the codes show it", "wrong sex, on any stay"
 
 
 def costlier_drg(stays, random):
@@ -78,10 +78,10 @@ SCHEMES = {
     "a costlier DRG of the family": costlier_drg,
     "a stay 10 to 16 days longer": longer_stay,
     "twice the payment": twice_the_payment,
-    "wrong sex, where the codes show it": wrong_sex,
+    SHOWN: wrong_sex,
     "a foreign operation": foreign(PROCEDURES, is_operation),
     "a foreign principal diagnosis": foreign(["diagnosis_code_1"], lambda stays: stays["diagnosis_code_1"].notna()),
-    UNCOUNTED: any_wrong_sex,
+    ANY: any_wrong_sex,
 }
 
 
@@ -90,7 +90,7 @@ def plant(stays: pd.DataFrame, seed: int) -> pd.DataFrame:
     for name, scheme in SCHEMES.items():
         new = scheme(stays, random)
         new = new[altered.loc[new.index, "scheme"] == ""].sample(
-            round(SHARE_A_SCHEME * len(stays)), random_state=random
+            round(SHARE * len(stays) / len(SCHEMES)), random_state=random
         )
         altered.loc[new.index, new.columns] = new
         altered.loc[new.index, "scheme"] = name
@@ -122,7 +122,8 @@ def main() -> None:
     runs = [flagged(plant(stays, seed)) for seed in range(first, first + options.seeds)]
     planted = pd.concat(runs if options.tuning else [run.iloc[::2] for run in runs]).query("scheme != ''")
     print(planted.groupby("scheme")["is_flagged"].agg(["size", "mean"]).round(3).to_string())
-    print(f"All but the wrong sexes on any stay: {planted['is_flagged'][planted['scheme'] != UNCOUNTED].mean():.1%}")
+    for left_out in (ANY, SHOWN):
+        print(f"All but {left_out}: {planted['is_flagged'][planted['scheme'] != left_out].mean():.1%}")
     print("Claims flagged:", *(f"{run['is_flagged'].mean():.2%}" for run in runs))
     unaltered = pd.concat(runs).query("is_flagged and scheme == ''")["reasons"].str.split(":").str[0]
     print(f"Unaltered stays flagged in a run:\n{(unaltered.value_counts() / len(runs)).round().to_string()}")
