@@ -10,7 +10,11 @@ select
     passed,
     rows_checked,
     observed,
-    checked_at
+    checked_at,
+    suite,
+    expectation,
+    low,
+    high
 from ledger.check_result;
 
 select scores.describe(
@@ -24,5 +28,9 @@ select scores.describe(
     'passed', 'Whether the count was within its limits.',
     'rows_checked', 'How many rows the check looked at.',
     'observed', 'The count that was judged, usually of rows at fault.',
-    'checked_at', 'When the check ran.'
+    'checked_at', 'When the check ran.',
+    'suite', 'The Great Expectations suite that it belongs to. Ours start with claimwatch.',
+    'expectation', 'The type of its expectation.',
+    'low', 'The least that observed may be. Null where the expectation was run on the rows themselves.',
+    'high', 'The most that observed may be. Null likewise.'
 );

@@ -22,7 +22,7 @@ where
         select 1 from ledger.acceptance as acceptance
         where
             acceptance.source = :source and acceptance.delivered_on is not distinct from delivery.delivered_on
-            and acceptance.contents @> delivery.contents
+            and acceptance.contents @> delivery.contents and acceptance.covers_guard
     );
 analyze guarded;
 

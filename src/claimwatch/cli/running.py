@@ -64,7 +64,7 @@ def accept(
     who: Annotated[str | None, typer.Option("--who", "--by", metavar="NAME", help="[default: your login]")] = None,
     inbox: Inbox = None,
 ) -> None:
-    """Let through a delivery that takes away or doubles much. It holds for its files as they are now."""
+    """Let through a delivery that the guard or a suite holds back. It holds for its files as they are now."""
     from claimwatch.ingest import acceptance, ledger
     from claimwatch.ingest import inbox as folders
     from claimwatch.settings import load_settings

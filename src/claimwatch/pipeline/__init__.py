@@ -91,7 +91,7 @@ def run(
             return Outcome("no files")
         if source.has_stays:
             ledger.require_unblocked(db, REFERENCE, as_of)
-        blocked = check_loaded(db, source, as_of) if through >= Step.CHECK else None
+        blocked = check_loaded(db, source, settings, as_of) if through >= Step.CHECK else None
         db.commit()
         if through >= Step.AGGREGATE and not blocked:
             blocked = aggregate(db, source, settings, as_of)

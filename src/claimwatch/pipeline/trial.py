@@ -24,7 +24,7 @@ def totals(
             for _ in ledger.load_steps(db, source, files, present, settings):
                 pass
             ledger.require_unblocked(db, source.name, as_of)
-            if blocked := check_loaded(db, source, as_of) or aggregate(db, source, settings, as_of):
+            if blocked := check_loaded(db, source, settings, as_of) or aggregate(db, source, settings, as_of):
                 raise blocked
             return list(execute(db, "core/totals.sql", source=source.name, as_of=as_of))
         finally:

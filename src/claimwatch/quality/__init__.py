@@ -1,1 +1,1 @@
-"""Great Expectations suites on loaded tables, features and scores. Only counts go in, and only counts are kept."""
+"""Great Expectations suites on loaded tables, features and scores. Only verdicts and counts are kept."""

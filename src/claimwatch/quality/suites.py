@@ -1,19 +1,20 @@
-"""Runs a suite of checks over counts, and stores the verdicts."""
+"""Judges checks, and stores the verdicts."""
 
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
-from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import Connection
 
 from claimwatch.errors import Blocked
+from claimwatch.quality.expectations import expect, validate
 from claimwatch.warehouse.statements import execute
 
 log = logging.getLogger(__name__)
-logging.getLogger("great_expectations").setLevel(logging.WARNING)  # its import alone logs a thousand lines
+
+ON_A_COUNT = "column_values_to_be_between"
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,29 @@ class Check:
     observed: int
     rows_checked: int
     severity: Literal["warning", "block"] = "block"
-    low: float = 0
+    low: float | None = 0
     high: float | None = 0
+    suite: str = ""
+    expectation: str = f"expect_{ON_A_COUNT}"
+    passed: bool | None = None
+    """Set already where an expectation was run on the rows themselves."""
+    may_be_meant: bool = False
+    """Accepting its delivery makes it a warning."""
 
 
 def run_suite(
     db: Connection, source: str, stage: str, dated_on: date | None, inputs: str, checks: Sequence[Check]
-) -> None:
+) -> list[Check]:
     """Judge the checks and store the results in place of that date's earlier ones for the same subjects."""
     place = {"source": source, "stage": stage, "dated_on": dated_on}
     execute(db, "quality/forget.sql", subjects=sorted({check.subject for check in checks}), **place)
-    for check, passed in zip(checks, _verdicts(checks), strict=True):
-        execute(db, "quality/record.sql", inputs=inputs, passed=passed, **asdict(check), **place)
-        if not passed and check.severity == "warning":
+    judged = [check for check in checks if check.passed is not None]
+    judged += _judged(f"claimwatch.{source}.{stage}", [check for check in checks if check.passed is None])
+    for check in judged:
+        execute(db, "quality/record.sql", inputs=inputs, **asdict(check), **place)
+        if not check.passed and check.severity == "warning":
             log.warning("%s: %s: %s (%s)", source, check.subject, check.check_name, f"{check.observed:,}")
+    return judged
 
 
 def failure(db: Connection, source: str, stage: str, inputs: list[str]) -> Blocked | None:
@@ -51,31 +61,17 @@ def require_passed(db: Connection, source: str, stage: str, inputs: str) -> None
         raise blocked
 
 
-def _verdicts(checks: Sequence[Check]) -> list[bool]:
-    import great_expectations as gx
+def _judged(suite: str, checks: list[Check]) -> list[Check]:
+    """Counts that SQL has worked out are judged as one row, with a column for each."""
+    if not checks:
+        return []
     import pandas as pd
 
-    context = _context()  # a suite needs one to exist
+    columns = {f"{n}. {check.subject}: {check.check_name}": check for n, check in enumerate(checks, 1)}
+    counts = pd.DataFrame({name: [check.observed] for name, check in columns.items()})
     expectations = [
-        gx.expectations.ExpectColumnValuesToBeBetween(column=f"c{i}", min_value=check.low, max_value=check.high)
-        for i, check in enumerate(checks)
+        expect(ON_A_COUNT, check.check_name, column=name, min_value=check.low, max_value=check.high)
+        for name, check in columns.items()
     ]
-    counts = pd.DataFrame({f"c{i}": [check.observed] for i, check in enumerate(checks)})
-    batch = context.data_sources.pandas_default.read_dataframe(counts)
-    results = batch.validate(gx.ExpectationSuite("counts", expectations), result_format="BOOLEAN_ONLY").results
-    passed = {result.expectation_config.kwargs["column"]: bool(result.success) for result in results}
-    return [passed[column] for column in counts]
-
-
-@cache
-def _context() -> Any:
-    """In memory, so that nothing is written to disk, and with no usage analytics."""
-    import great_expectations as gx
-    from great_expectations.data_context.types import base
-
-    config = base.DataContextConfig(
-        analytics_enabled=False,
-        progress_bars=base.ProgressBarsConfig(globally=False),
-        store_backend_defaults=base.InMemoryStoreBackendDefaults(),
-    )
-    return gx.get_context(project_config=config, mode="ephemeral")
+    verdicts = zip(checks, validate(counts, suite, expectations), strict=True)
+    return [replace(check, suite=suite, passed=verdict.passed) for check, verdict in verdicts]

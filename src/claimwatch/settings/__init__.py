@@ -25,6 +25,7 @@ from claimwatch.settings.heart_attack import HeartAttack
 from claimwatch.settings.hospital_days import HospitalDays
 from claimwatch.settings.ingest import Ingest
 from claimwatch.settings.operations import Operations
+from claimwatch.settings.quality import Quality
 from claimwatch.settings.readmission import Readmission
 from claimwatch.settings.web import Web
 
@@ -59,6 +60,7 @@ class Settings(BaseSettings):
     """Show unexpected errors whole. They may quote patient values."""
 
     ingest: Ingest = Ingest()
+    quality: Quality = Quality()
     operations: Operations = Operations()
     care: Care = Care()
     web: Web = Web()

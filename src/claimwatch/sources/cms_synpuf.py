@@ -21,9 +21,6 @@ MEMBER = Column("member_id", Id(), "DESYNPUF_ID", required=True)
 CLAIM = Column("claim_id", Id(), "CLM_ID", required=True)
 PRINCIPAL = Column("principal_diagnosis", DIAGNOSIS, "ICD9_DGNS_CD_1")
 KNOWN_MEMBER = {"member_id": "synpuf_beneficiary"}
-FIRST_YEAR = "(select min(year) from raw.synpuf_beneficiary)"
-# A sample is the same people each year, less those who died.
-STRANGER = f"member_id not in (select member_id from raw.synpuf_beneficiary where year = {FIRST_YEAR})"
 FACILITY_CLAIM = (
     MEMBER,
     CLAIM,
@@ -58,7 +55,8 @@ BENEFICIARY = Table(
     ),
     key=("member_id",),
     required=True,
-    warnings={"death before birth": "death_date < birth_date", "not in the first year, so of another sample": STRANGER},
+    warnings={"death before birth": "death_date < birth_date"},
+    same_members_each_year=True,
 )
 INPATIENT = Table(
     "synpuf_inpatient",

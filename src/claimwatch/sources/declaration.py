@@ -143,6 +143,8 @@ class Table:
     """A column that both ends of a reference have, and the advice for a delivery that mostly matches by it alone."""
     warnings: Mapping[str, str] = field(default_factory=dict)
     """Named SQL conditions that load, but are counted and raise a warning."""
+    same_members_each_year: bool = False
+    """Each year's files should list the members of the year before, less those who died."""
     header_words: Mapping[str, str] = field(default_factory=dict)
     """For a publisher whose headers vary and run over several rows: a pattern for how each begins, without spaces."""
     fields: tuple[tuple[str, int], ...] = ()
