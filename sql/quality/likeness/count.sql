@@ -4,8 +4,8 @@ select
     file_id,
     coalesce(:setting, '') as setting,
     count(*),
-    count(*) filter (where :amount > 0),
-    coalesce(sum(ln(cast(:amount as float8))) filter (where :amount > 0), 0),
+    count(*) filter (where cast(:amount as numeric) > 0),
+    coalesce(sum(ln(cast(:amount as float8))) filter (where cast(:amount as numeric) > 0), 0),
     :names,
     array[:counts]
 from :raw

@@ -131,7 +131,7 @@ def _profile(db: Connection, table: Table, files: Files) -> Profile:
             raw=identifier(f"raw.{table.name}"),
             file_ids=uncounted,
             setting=fragment(_setting(table) or "null"),
-            amount=identifier(table.amount) if table.amount else 0,
+            amount=identifier(table.amount) if table.amount else None,
             names=[column.name for column in table.columns],
             counts=fragment(", ".join(f'count("{column.name}")' for column in table.columns)),
         )
