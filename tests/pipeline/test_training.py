@@ -12,6 +12,7 @@ from claimwatch.errors import Unavailable, UsageError
 from claimwatch.history import versions
 from claimwatch.pipeline import pins
 from claimwatch.pipeline.fitting import TrainingFailed
+from claimwatch.reporting.report import report_html
 from claimwatch.scorers import readmission as declaration
 from claimwatch.scorers.readmission import steps as readmission
 from tests.pipeline.small_plan import later_delivery
@@ -77,6 +78,24 @@ def test_a_requested_model_serves_from_its_date_until_the_next_month(plan):
     assert requested != monthly
     assert [model_on(plan, day) for day in ("2024-01-14", "2024-01-15", "2024-01-31")] == [monthly, *[requested] * 2]
     assert model_on(plan, "2024-02-01") not in (monthly, requested)
+
+
+def test_the_page_and_the_training_say_when_a_new_model_takes_over(plan):
+    def page():
+        with plan.connect() as db:
+            return report_html(db, ["Models"], with_ids=False, top=1)
+
+    model_on(plan, "2024-01-31")
+    note, takeover = train(plan, "2024-01-31"), "takes over at the next run as of 2024-01-31 or later"
+    assert takeover in note
+    assert f"{note.partition(',')[0]} is trained, and {takeover}" in page()
+    model_on(plan, "2024-01-31")
+    assert "takes over" not in page()
+
+
+def test_a_backfill_that_comes_to_the_same_model_leaves_its_date(plan):
+    assert model_on(plan, "2025-06-02") == model_on(plan, "2025-05-02")
+    assert plan.rows("select dated_on::text from reporting.model") == [("2025-06-01",)]
 
 
 def test_a_pin_and_an_unpin_are_dated_and_each_past_date_keeps_its_model(plan):

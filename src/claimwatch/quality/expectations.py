@@ -46,7 +46,8 @@ def built(expectation: Expectation) -> Any:
     """Raises if it is no valid expectation, where a suite would quietly leave it out."""
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
-    made = ExpectationConfiguration(**expectation | {"id": None}).to_domain_obj()
+    unsaved: Expectation = expectation | {"id": None}
+    made = ExpectationConfiguration(**unsaved).to_domain_obj()
     for bound in ("min_value", "max_value"):
         if type(day := getattr(made, bound, None)) is date:  # pandas has dates as moments, and compares with no other
             setattr(made, bound, datetime.combine(day, time()))

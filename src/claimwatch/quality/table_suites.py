@@ -80,9 +80,20 @@ def run_on_rows(db: Connection, suite: Suite, columns: dict[str, str], file_ids:
         words = expectation.get("description") or " ".join([expectation["type"], *_columns_named(expectation)])
         if verdict.rows_at_fault is None:
             words += " (it cannot be run on a column of this type, or without a database)"
-        severity = "block" if expectation.get("severity", "critical") == "critical" else "warning"
-        judged = {"suite": suite.name, "expectation": expectation["type"], "passed": verdict.passed}
-        checks.append(Check(suite.table, words, verdict.rows_at_fault or 0, len(rows), severity, None, None, **judged))
+        checks.append(
+            Check(
+                suite.table,
+                words,
+                verdict.rows_at_fault or 0,
+                len(rows),
+                "warning" if expectation.get("severity") in ("warning", "info") else "block",
+                low=None,
+                high=None,
+                suite=suite.name,
+                expectation=expectation["type"],
+                passed=verdict.passed,
+            )
+        )
     return checks
 
 
