@@ -1,7 +1,7 @@
 -- One row for each guarded delivery and measure of claims or fills within its range of service dates: the figure
 -- before it, and after what it removes or doubles. Claims that a full resend lacks count whatever it adds; voids,
--- reversals and replacements count net of new claims. A claim doubles if another file has it under other ids, or if
--- its payment does.
+-- reversals and replacements count net of new claims. A claim doubles if its payment does, or if an earlier file has
+-- it under another id, or under its ids with other leading zeros.
 with period as (
     select
         guarded.delivered_on, guarded.known_on, case when line.is_fill then 'fills' else 'claims' end as kind,
@@ -11,25 +11,18 @@ with period as (
     group by guarded.delivered_on, guarded.known_on, line.is_fill
 ),
 
-version as not materialized (
-    select claim.*, file.known_on as delivery, file.precedence, file.is_new
-    from core.claim_or_fill as claim
-    inner join build_file as file on claim.file_id = file.file_id
-    where claim.source = :source
-),
-
 ended as (
     select claim.replaced_on as known_on, claim.kind, claim.claim_key, sum(claim.paid_amount) as paid_amount
-    from core.claim_or_fill as claim
-    where claim.source = :source and claim.replaced_on = any(array(select guarded.delivered_on from guarded))
+    from version_built as claim
+    where claim.replaced_on = any(array(select guarded.delivered_on from guarded))
     group by claim.replaced_on, claim.kind, claim.claim_key
 ),
 
 -- A delivery that ends nothing only adds.
 begun as (
     select claim.known_on, claim.kind, claim.claim_key, sum(claim.paid_amount) as paid_amount
-    from core.claim_or_fill as claim
-    where claim.source = :source and claim.known_on = any(array(select distinct ended.known_on from ended))
+    from version_built as claim
+    where claim.known_on = any(array(select distinct ended.known_on from ended))
     group by claim.known_on, claim.kind, claim.claim_key
 ),
 
@@ -71,32 +64,40 @@ changed as (
 ),
 
 arrived as (
-    select * from version
+    select claim.member_id, claim.from_date
+    from version_built as claim
+    inner join build_file as file on claim.file_id = file.file_id
     where
-        file_id = any(array(select file.file_id from build_file as file where file.is_new))
-        and replaced_on is null and paid_amount > 0
-        and (select count(*) > count(distinct file.raw_table) from build_file as file)
+        file.is_new and claim.replaced_on is null and claim.paid_amount > 0
+        and (select count(*) > count(distinct other.raw_table) from build_file as other)
 ),
 
-alike as (
-    select unnest(likenesses) as likeness, case when is_new then precedence else 0 end as precedence
-    from version
-    where replaced_on is null and exists (select 1 from arrived) and from_date in (select arrived.from_date from arrived)
+same_day as (
+    select claim.*, ltrim(claim.member_id, '0') as member, case when file.is_new then file.precedence else 0 end as nth
+    from core.claim_or_fill as claim
+    inner join build_file as file on claim.file_id = file.file_id
+    where
+        claim.source = :source and claim.replaced_on is null and exists (select 1 from arrived)
+        and (ltrim(claim.member_id, '0'), claim.from_date)
+        in (select ltrim(arrived.member_id, '0'), arrived.from_date from arrived)
 ),
 
-first_alike as (
-    select likeness, min(precedence) as precedence from alike
-    where likeness in (select unnest(arrived.likenesses) from arrived)
-    group by likeness
+compared as (
+    select
+        kind, file_id, paid_amount,
+        nth > least(
+            min(nth) over (partition by member, from_date, kind, to_date, paid_amount, services, principal_diagnosis),
+            min(nth) over (partition by member, from_date, kind, ltrim(claim_id, '0'), lower(data_source))
+        ) as is_twin
+    from same_day
 ),
 
 twin as (
-    select arrived.delivery as known_on, arrived.kind, count(*) as claims, sum(arrived.paid_amount) as dollars
-    from arrived
-    left join first_alike as same_care on arrived.likenesses[1] = same_care.likeness
-    left join first_alike as same_id on arrived.likenesses[2] = same_id.likeness
-    where arrived.precedence > least(same_care.precedence, same_id.precedence)
-    group by arrived.delivery, arrived.kind
+    select file.known_on, compared.kind, count(*) as claims, sum(compared.paid_amount) as dollars
+    from compared
+    inner join build_file as file on compared.file_id = file.file_id
+    where compared.is_twin and compared.paid_amount > 0
+    group by file.known_on, compared.kind
 ),
 
 doubtful as (

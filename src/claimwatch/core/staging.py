@@ -8,7 +8,7 @@ from claimwatch.bundle import SQL
 from claimwatch.core.versions import add_versions
 from claimwatch.warehouse.statements import avoiding, column_types, execute, fragment, identifier, render
 
-RULES = ("core/staging", "core/adjustments", "core/rosters")
+RULES = ("core/staging", "core/changes", "core/adjustments", "core/rosters")
 COLUMN_TYPES = """
     select attname as name, format_type(atttypid, null) as type from pg_attribute
     where attrelid = cast(:table as regclass) and attnum > 0 order by attnum
@@ -33,6 +33,7 @@ def preparations(folder: str) -> list[str]:
 
 def build_staged(db: Connection, folder: str, params: dict[str, Any], *, whole: bool, is_newest: bool) -> None:
     """The steps hand each other temporary tables, which last until the caller commits."""
+    execute(db, "set local default_statistics_target = 10")  # enough for tables that are joined once
     execute(db, "core/staging/shapes.sql")
     with avoiding(db, "nestloop"):
         for step in preparations(folder):
@@ -55,13 +56,25 @@ def build_staged(db: Connection, folder: str, params: dict[str, Any], *, whole: 
 
     # A raw table that has just been loaded has no statistics, and would be scanned once for each of its files.
     with avoiding(db, "nestloop"):
-        run("core/staging/dates.sql", f"core/staging/{'everything' if whole else 'changes'}.sql")
+        run("core/staging/dates.sql")
+        if whole:
+            run("core/staging/everything.sql")
+        else:
+            _select_changes(db, params)
         run(*files_in("core/adjustments"))
         run("create temporary table pharmacy_version (like core.claim including all excluding indexes) on commit drop")
         store("claim", "core/staging/claim.sql", of_fills=False)
         store("claim", "core/staging/claim.sql", "pharmacy_version", of_fills=True)
         run("core/staging/claim_line.sql", *files_in("core/rosters"))
         store("member", "select * from member_statement")
+    execute(db, "reset default_statistics_target")
+
+
+def _select_changes(db: Connection, params: dict[str, Any]) -> None:
+    """Ids go from step to step as constants, which Postgres tests before it stages a raw row; a join comes after."""
+    members = execute(db, "core/changes/1_claims.sql", **params).scalar_one()
+    claims = execute(db, "core/changes/2_kin.sql", ids=members, **params).scalar_one()
+    execute(db, "core/changes/3_rows.sql", ids=claims, **params)
 
 
 def _stage(db: Connection, folder: str, kind: str, params: dict[str, Any]) -> list[str]:
