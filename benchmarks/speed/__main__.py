@@ -12,6 +12,7 @@ from claimwatch.sources import NAMES
 CASES = (
     "commands",
     "hhp_load",
+    "cclf",
     "hhp_features",
     "bsa",
     "neighbours",
