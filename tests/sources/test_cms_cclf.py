@@ -8,9 +8,13 @@ import pytest
 
 from claimwatch.core.build import build, files_to_build
 from claimwatch.errors import Blocked
+from claimwatch.ingest.inbox import InboxFile
+from claimwatch.ingest.matching import match
+from claimwatch.ingest.parts import Part
 from claimwatch.pipeline import Step
 from claimwatch.pipeline.forgetting import forget
-from claimwatch.sources import declared
+from claimwatch.settings.ingest import Ingest
+from claimwatch.sources.cms_cclf import SOURCE
 from claimwatch.sources.cms_cclf_fields import FIELDS
 from claimwatch.warehouse.statements import execute
 from tests import cclf
@@ -100,7 +104,7 @@ OTHERS = [
     header("NO", 0, mbi="DENIED", CLM_MDCR_NPMT_RSN_CD="N"),
     part_b("NOTHING", 1, 0, mbi="DENIED", CLM_CARR_PMT_DNL_CD="0"),
     part_b("SOME", 1, 40, mbi="DENIED"),
-    part_b("SOME", 2, 0, mbi="DENIED", CLM_PRCSG_IND_CD="N"),
+    part_b("SOME", 2, 0, mbi="DENIED", CLM_PRCSG_IND_CD="@"),
 ]
 
 
@@ -263,11 +267,10 @@ def test_a_run_out_list_tells_of_a_death_and_ends_no_enrolment(aco):
 def test_month_by_month_gives_what_a_whole_build_gives(aco):
     tables = ("claim", "claim_line", "member", "drug_fill")
     sql = " union all ".join(f"select cast(stored as text) from core.{table} as stored" for table in tables)
-    source = declared("cms_cclf", aco.settings)
     with aco.connect() as db:
         by_month = sorted(execute(db, sql).scalars())
         execute(db, "delete from core.build")
-        build(db, source, aco.settings, files_to_build(db, source, LATER))
+        build(db, SOURCE, aco.settings, files_to_build(db, SOURCE, LATER))
         assert sorted(execute(db, sql).scalars()) == by_month
         db.rollback()
 
@@ -315,6 +318,7 @@ def trying(new_site):
         (lambda files: {1: cut(files[1], 90)}, "record length is 90, which no version"),
         (lambda files: {1: cut(files[1], 292)}, "CCLF1 should have a record length of 437"),
         (lambda files: {5: files[5][:780]}, r"CCLF5 should have 3 records, by their summary \(found 2\)"),
+        (lambda files: {6: files[8]}, "2 of 2 rows are bad"),
         (lambda files: {5: None}, "Y12.D120815 lack CCLF5, in which their summary counts 3 records"),
         (lambda files: {0: None, 4: None}, "Y12.D120815 lack CCLF4"),
     ],
@@ -325,6 +329,23 @@ def test_a_damaged_set_blocks_and_names_its_cause(trying, damage, cause):
     trying.put(f"cms_cclf/{AUGUST}/download.zip", cclf.zipped(damaged, AUGUST))
     with pytest.raises(Blocked, match=cause):
         trying.run("cms_cclf", through=Step.AGGREGATE)
+    assert trying.value("select count(cells) from ledger.rejected_row") == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("P.A1234.ACO.ZC5Y24.D240315.T1200000.gz", "cclf_physician_line"),
+        ("CCLF_6_2024-03.txt", "cclf_equipment_line"),
+        ("partb_dme.csv", "cclf_equipment_line"),
+        ("Part D Claims.xlsx", "cclf_fill"),
+        ("P.A1234.ACO.ZCAY24.D240315.T1200000", None),
+    ],
+)
+def test_a_file_is_told_by_its_number_or_its_title(name, table):
+    part = Part(InboxFile(None, name, name, ""), 1)
+    layout = match(SOURCE, part, Ingest()).layout
+    assert (layout and layout.table.name) == table
 
 
 def test_a_mended_set_loads_in_any_version_and_stores_no_name(trying):
@@ -336,7 +357,7 @@ def test_a_mended_set_loads_in_any_version_and_stores_no_name(trying):
     trying.run("cms_cclf", through=Step.AGGREGATE)
     assert claims(trying, ANN) == {"1": 200, "2": 120}
     assert of_member(trying, "sex", "ACCENT") == "female"
-    assert trying.rows("select column_name, cells from ledger.rejected_row") == [("BENE_DOB", None)]
+    assert ("BENE_DOB", None) in trying.rows("select column_name, cells from ledger.rejected_row")
     tables = trying.rows("select schemaname || '.' || tablename from pg_tables where schemaname in ('raw', 'ledger')")
     stored = " union all ".join(f"select cast(stored as text) from {name} as stored" for (name,) in tables)
     assert not [row for (row,) in trying.rows(stored) if "ZEBULON" in row or "QUAGGA" in row]

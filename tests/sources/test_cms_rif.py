@@ -1,5 +1,6 @@
 """CMS's research files: the published sample, and small files with what it lacks."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -67,6 +68,8 @@ def researcher(new_site):
             claim("partly", 71, 60, LINE_NUM=1, LINE_PRCSG_IND_CD="N", LINE_NCH_PMT_AMT=0),
             claim("partly", 71, 60, LINE_NUM=2, LINE_PRCSG_IND_CD="A", LINE_NCH_PMT_AMT=0),
         ],
+        "2024-07-01/hospice": [claim("hospice", 50, 90, CLM_LINE_NUM=1, BENE_ID="-3")],
+        "2024-07-01/snf": [claim("nursing", 20, 80, CLM_LINE_NUM=1, BENE_ID="-3", CLM_FROM_DT="19MAR2023")],
         "2024-06-01/beneficiary_2022": [member("-1", managed_care="CCC000000000")],
         "2024-06-01/inpatient": [
             claim("long", 60, 500, CLM_LINE_NUM=1, FINAL_ACTION="N"),
@@ -102,6 +105,13 @@ def test_enrolment_leaves_out_managed_care_and_months_without_entitlement(resear
         ("-3", "{}"),
         ("-4", "{[2023-01-01,2023-02-11)}"),
     ]
+
+
+def test_only_hospice_is_paid_in_a_month_of_managed_care(researcher):
+    day = date(2024, 7, 1)
+    researcher.run("cms_rif", day, Step.AGGREGATE)
+    hits = researcher.frame("rules/not_enrolled.sql", source="cms_rif", as_of=day, enrolment_date=day)
+    assert list(hits["claim_id"]) == ["nursing"]
 
 
 def test_a_year_that_is_sent_again_leaves_the_next_as_it_was(researcher):

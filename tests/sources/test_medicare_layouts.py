@@ -48,14 +48,17 @@ def generate(site, scale, seed, end, months, sources=SOURCES):
     ],
 )
 def test_each_month_has_the_same_claims_dollars_enrolment_and_stays(site, scale, seed, end, months):
+    by_day = {}
     for day in generate(site, scale, seed, end, months):
         for source in SOURCES:
             site.run(source, day, Step.AGGREGATE)
-        tuva = figures(site, "claims", day)
+        tuva = by_day[day] = figures(site, "claims", day)
         for source in SOURCES[1:]:
             for name, rows in figures(site, source, day).items():
                 assert rows
                 assert rows == tuva[name], (day, source, name)
+    for source in SOURCES[1:]:
+        assert figures(site, source, min(by_day)) == by_day[min(by_day)], "a later delivery changed the past"
     assert site.value("select count(*) from ledger.rejected_row") == 0
 
 

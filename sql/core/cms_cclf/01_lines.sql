@@ -80,7 +80,7 @@ select
     header.paid_date,
     core.line_share(line.paid, line.lines_paid, header.paid_amount, line.is_first is not false) as paid_amount,
     case when line.is_first is not false then header.charge_amount end as charge_amount,
-    line.units,
+    core.unless_total(line.revenue_center, line.units) as units,
     line.service,
     line.modifiers,
     line.revenue_center,
@@ -106,7 +106,7 @@ insert into cclf_line (
 )
 select
     line.file_id, line.record, file.known_on, line.adjustment, line.claim_id, line.mbi, line.line_number,
-    'B ' || coalesce(line.control_number, cast(line.from_date as text)) as natural_key,
+    'B ' || coalesce(ltrim(line.control_number, '0'), cast(line.from_date as text)) as natural_key,
     core.is_denied_part_b(line.denial, line.processing) as is_denied,
     'professional' as claim_type,
     line.from_date,
@@ -127,7 +127,7 @@ insert into cclf_line (
 )
 select
     line.file_id, line.record, file.known_on, line.adjustment, line.claim_id, line.mbi, line.line_number,
-    'E ' || coalesce(line.control_number, cast(line.from_date as text)) as natural_key,
+    'E ' || coalesce(ltrim(line.control_number, '0'), cast(line.from_date as text)) as natural_key,
     core.is_denied_part_b(line.denial, line.processing) as is_denied,
     'professional' as claim_type,
     'equipment' as care_setting,

@@ -6,8 +6,8 @@ update build_file set row_kind = 'claims', adds_up = false, claim_amounts = '{}'
 create temporary table rif_facility on commit drop as
 select
     line.file_id, line.record, line.claim_id, line.member_id, line.line_number, line.line_date, line.paid_date,
-    line.units, line.service, line.modifiers, line.revenue_center, line.admit_type, line.procedures,
-    line.principal_diagnosis,
+    line.service, line.modifiers, line.revenue_center, line.admit_type, line.procedures, line.principal_diagnosis,
+    core.unless_total(line.revenue_center, line.units) as units,
     case when version.is_void then '8' else core.medicare_frequency(line.frequency) end as frequency,
     line.nonpayment_reason is not null as is_denied,
     version.claim_type,

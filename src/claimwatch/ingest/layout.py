@@ -10,7 +10,7 @@ from claimwatch.errors import Blocked
 from claimwatch.ingest import limits
 from claimwatch.ingest.normalise import plain
 from claimwatch.settings.ingest import Mapping
-from claimwatch.sources.declaration import Column, Table, Text
+from claimwatch.sources.declaration import RECORD_LENGTH, Column, Table, Text
 
 TITLE_ROWS = 30
 IDENTIFYING = re.compile(r"name|addr|street|city|ssn|social|phone|mail")
@@ -28,8 +28,8 @@ class Header:
 
     @property
     def is_identifying(self) -> bool:
-        """Whether a name or an address could slip into a column that is read."""
-        return any(IDENTIFYING.search(name.lower()) for name in self.names)
+        """Whether a name or an address could slip into a column that is read, as it can where no header says."""
+        return RECORD_LENGTH in self.implied or any(IDENTIFYING.search(name.lower()) for name in self.names)
 
     def require_sound(self) -> None:
         if len(self.names) > limits.COLUMNS:

@@ -17,7 +17,7 @@ from claimwatch.ingest.inbox import InboxFile, is_visible, unreadable
 
 BLOCK_BYTES = 4 * limits.MB
 # CMS ends a name with the time, as in .T1200000, which is no suffix.
-NAME = re.compile(r"(?P<stem>.*?)(\.(?P<suffix>(?!t\d{6})[a-z][a-z0-9]*))?(\.gz)?", re.IGNORECASE | re.DOTALL)
+NAME = re.compile(r"(?P<stem>.*?)(\.(?P<suffix>(?!t\d{6}|gz$)[a-z][a-z0-9]*))?(\.gz)?", re.IGNORECASE | re.DOTALL)
 IS_ENCRYPTED = 0x1
 ZIP_START = b"PK\x03\x04"
 

@@ -11,7 +11,20 @@ from claimwatch.ingest.format_inference import BadCell, InferredFormat
 from claimwatch.ingest.normalise import bare, plain
 from claimwatch.ingest.numbers import number
 from claimwatch.ingest.placeholders import NO_DAY, is_placeholder
-from claimwatch.sources.declaration import Choice, Code, Column, Date, Drg, Id, Integer, Money, Ndc, Text, Timestamp
+from claimwatch.sources.declaration import (
+    Choice,
+    Code,
+    Column,
+    Date,
+    Denial,
+    Drg,
+    Id,
+    Integer,
+    Money,
+    Ndc,
+    Text,
+    Timestamp,
+)
 
 # 29 February, and the years that have a placeholder, take the slow way.
 MONTH_AND_DAY = r"-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
@@ -64,6 +77,8 @@ def respell(cell: str, column: Column, header: str, inferred: InferredFormat) ->
             return f"{drg[1]:0>3}-{drg[2] or drg[3]}"
         case Ndc() if ndc := HYPHENATED_NDC.fullmatch(DASHES.sub("-", text)):
             return f"{ndc[1]:0>5}{ndc[2]:0>4}{ndc[3]:0>2}"
+        case Denial() if len(text) == 1:
+            return text.upper()
         case Code():
             return _code(text.upper(), kind, header, inferred)
         case Choice():

@@ -11,6 +11,7 @@ from claimwatch.sources.declaration import (
     Code,
     Column,
     Date,
+    Denial,
     Drg,
     FileSet,
     Id,
@@ -22,14 +23,27 @@ from claimwatch.sources.declaration import (
 )
 
 # In P.A1234.ACO.ZC1Y24.D240315.T1200000, the set is Y24.D240315: the performance year, and the day it was made.
-NAME = r".*(?:ZC|CCLF.?){number}(?!\d)(?:(?P<file_set>(?:[YR]\d\d)?\.D\d{{6}})(?!\d))?.*"
+NAME = r".*(?:ZC|CCLF.?){number}(?!\d)(?:(?P<file_set>(?:[YR]\d\d)?\.D\d{{6}})(?!\d))?.*|.*{title}.*"
+# ACOs also name the files by their titles.
+TITLES = (
+    "summary.?statistics",
+    "claims?.?header",
+    "revenue.?center",
+    "procedure.?code",
+    "diagnosis.?code",
+    "part.?b.?physician",
+    "part.?b.?dme",
+    "part.?d(?!me)",
+    "beneficiary.?demographics",
+    "xref",
+)
 FLAG, TWO_DIGITS = Code(pad_to=1), Code(pad_to=2)
 
 
 def _file(number: int, name: str, *columns: Column, **declared: Any) -> Table:
     return Table(
         f"cclf_{name}",
-        NAME.format(number=number),
+        NAME.format(number=number, title=TITLES[number]),
         (*columns, Column(RECORD_LENGTH, Integer())),
         may_be_empty=True,
         fields=FIELDS[number],
@@ -67,8 +81,8 @@ PART_B = (
     Column("place_of_service", TWO_DIGITS, "CLM_POS_CD", is_lenient=True),
     Column("paid_amount", Money(), "CLM_LINE_CVRD_PD_AMT", required=True, may_be_blank=True),
     Column("allowed_amount", Money(), "CLM_LINE_ALOWD_CHRG_AMT", is_lenient=True),
-    Column("denial", FLAG, "CLM_CARR_PMT_DNL_CD"),
-    Column("processing", FLAG, "CLM_PRCSG_IND_CD"),
+    Column("denial", Denial(), "CLM_CARR_PMT_DNL_CD"),
+    Column("processing", Denial(), "CLM_PRCSG_IND_CD"),
 )
 BACKWARDS = {"ends before it starts": "to_date < from_date"}
 OF_A_HEADER = {"claim_id": "cclf_header"}
@@ -85,7 +99,7 @@ FILES = (
         Column("facility_type", FLAG, "CLM_BILL_FAC_TYPE_CD"),
         Column("classification", FLAG, "CLM_BILL_CLSFCTN_CD"),
         Column("frequency", FLAG, "CLM_BILL_FREQ_CD"),
-        Column("nonpayment_reason", FLAG, "CLM_MDCR_NPMT_RSN_CD"),
+        Column("nonpayment_reason", Denial(), "CLM_MDCR_NPMT_RSN_CD"),
         Column("paid_amount", Money(), "CLM_PMT_AMT", required=True, may_be_blank=True),
         Column("charge_amount", Money(), "CLM_MDCR_INSTNL_TOT_CHRG_AMT", is_lenient=True),
         Column("disposition", TWO_DIGITS, "BENE_PTNT_STUS_CD"),
@@ -204,7 +218,7 @@ FILES = (
 )
 SUMMARY = Table(
     "cclf_summary",
-    NAME.format(number=0),
+    NAME.format(number=0, title=TITLES[0]),
     (
         Column("file_type", Code(), "File Number", required=True, formerly="File Type"),
         Column("records", Integer(), "Total Records Count", required=True, formerly="Total Record Count"),

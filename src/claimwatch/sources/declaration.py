@@ -44,6 +44,13 @@ class Ndc(Code):
 
 
 @dataclass(frozen=True)
+class Denial(Code):
+    """One of Medicare's codes for whether something was paid. Some are a symbol, such as @."""
+
+    pad_to: int = 1
+
+
+@dataclass(frozen=True)
 class Choice:
     """One of a closed list of values."""
 
