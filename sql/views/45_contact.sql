@@ -1,11 +1,3 @@
--- One row for each member with a stay: the newest one.
-create or replace view scores.last_stay as
-select distinct on (edition.source, stay.member_id) edition.source, stay.*
-from scores.current as edition
-inner join scores.stay as stay
-    on edition.series_id = stay.series_id and scores.is_in(edition.edition_id, stay.added_in, stay.removed_in)
-order by edition.source asc, stay.member_id asc, stay.admitted_at desc, stay.stay_id asc;
-
 -- One row for each member with a contact: the newest outcome, and the newest assignee.
 create or replace view scores.last_contact as
 with last as (

@@ -19,8 +19,8 @@ from tests.reporting.small_worklists import MARKUP
 from tests.reporting.test_reader import as_reader, reader_of
 from tests.scheduler import browser_page, eventually
 
-# Superset 6.1 fails with later releases of Flask-Caching.
-SUPERSET = ["apache-superset>=6.1,<6.2", "flask-caching==2.3.1", "psycopg2-binary"]
+# Superset 6.1 fails with later releases of Flask-Caching, and imports libraries that it does not ask for.
+SUPERSET = ["apache-superset>=6.1,<6.2", "flask-caching==2.3.1", "cachetools", "rich", "psycopg2-binary"]
 TITLES = ("Payment integrity", "Care management", "Cost and use", "Pipeline health")
 
 

@@ -1,136 +1,92 @@
--- One row for each living, enrolled member who is due a call, of those whose last stay ended in the last 30 days, who
--- are at high or rising risk, or who were promised one. It is in a folder so that it is made after the views it reads.
-create or replace view scores.due_call as
-with last_stay as materialized (select * from scores.last_stay),
+-- One row for each member with an open cause, up to as many as the team can call. A promised call is never the one that
+-- is left out. The file is in a folder so that it runs after member.sql.
+create or replace view reporting.care_list as
+with cause as materialized (select * from scores.open_cause),
 
--- A dismissal holds for 180 days, or until the member is admitted.
-dismissal as (
-    select decision.source, decision.subject_id as member_id, decision.scorer
-    from scores.member_decision as decision
-    inner join scores.newest as newest on decision.source = newest.source
-    left join last_stay on (decision.source, decision.subject_id) = (last_stay.source, last_stay.member_id)
-    where
-        decision.decision = 'dismissed' and newest.as_of < decision.as_of + 180
-        and (last_stay.admitted_at >= decision.as_of) is not true
-),
-
--- Rising: in the top fifth, and half as high again as a month before.
-risk as (
-    select
-        edition.source, score.member_id, replace(edition.sheet, '_', ' ') as scorer, score.reasons,
-        cast(place.rank as real) / edition.ranked_count as share_above,
-        scores.tier(place.rank, edition.ranked_count) = 'high' as is_high
-    from scores.current as edition
-    inner join scores.current_rank as place
-        on edition.series_id = place.series_id and place.rank <= cast(ceil(edition.ranked_count * 0.2) as integer)
-    inner join scores.member as score on place.series_id = score.series_id and place.slot = score.slot
-    where
-        (scores.tier(place.rank, edition.ranked_count) = 'high' or score.score_change >= score.score / 3)
-        and not exists (
-            select 1 from dismissal
-            where
-                (dismissal.source, dismissal.member_id, dismissal.scorer)
-                = (edition.source, score.member_id, edition.sheet)
-        )
-),
-
-cause as (
-    select
-        stay.source, stay.member_id, 1 as priority, -coalesce(risk.remaining_risk, 0) as place, risk.reasons,
-        cast(null as text) as scorer, risk.remaining_risk
-    from last_stay as stay
-    inner join scores.newest as newest on stay.source = newest.source
-    left join reporting.readmission_risk as risk
-        on (stay.source, stay.member_id, stay.stay_id) = (risk.source, risk.member_id, risk.stay_id)
-    where
-        stay.exclusion is null and newest.as_of - cast(stay.discharged_at as date) between 0 and 30
-        and risk.decision is distinct from 'dismissed'
-    union all
-    select contact.source, contact.member_id, 2, 0, null, null, null
-    from scores.last_contact as contact
-    inner join scores.newest as newest on contact.source = newest.source
-    where contact.is_follow_up and contact.next_contact_on <= newest.as_of
-    union all
-    select source, member_id, case when is_high then 3 else 4 end, share_above, reasons, scorer, null from risk
-),
-
+-- Places lie between -1 and 30, so one number orders by priority and then by place.
 due as (
     select
-        source, member_id, min(priority) as priority, bool_or(priority = 2) as is_follow_up,
-        (array_agg(place order by priority, place))[1] as place,
-        (array_agg(reasons order by priority, place, scorer) filter (where reasons is not null))[1] as reasons,
-        max(remaining_risk) as remaining_risk,
-        string_agg(scorer, ', ' order by place, scorer) filter (where priority = 3) as high_risks,
-        string_agg(scorer, ', ' order by place, scorer) filter (where priority = 4) as rising_risks
+        source, member_id, min(priority) as priority, min(100 * priority + place) as place,
+        bool_or(priority = 2) as is_follow_up
     from cause
     group by source, member_id
-)
+),
 
-select
-    due.*, contact.assignee, contact.outcome, contact.next_contact_on, contact.note, contact.recorded_at,
-    stay.stay_id, stay.provider_id, stay.principal_diagnosis, stay.discharged_to,
-    cast(stay.discharged_at as date) as discharged_on,
-    member.plan_member_id, member.sex, member.age, member.in_hospice, member.plan, member.attributes, member.as_of
-from due
-inner join reporting.member as member
-    on (due.source, due.member_id) = (member.source, member.member_id) and member.is_enrolled
-left join last_stay as stay on (due.source, due.member_id) = (stay.source, stay.member_id)
-left join scores.last_contact as contact on (due.source, due.member_id) = (contact.source, contact.member_id)
-where
-    contact.outcome is null
-    or contact.next_contact_on <= member.as_of
-    or (contact.outcome != 'opted out' and stay.admitted_at > coalesce(contact.last_admitted_at, '-infinity'));
+chosen as (
+    select first.*
+    from ledger.source_state as state
+    cross join
+        lateral ( -- noqa: ST05
+            select due.* from due
+            where due.source = state.source
+            order by due.is_follow_up desc, due.place asc, due.member_id asc
+            limit state.call_capacity
+        ) as first
+),
 
--- As many of those as the team can call. A promised call is never the one that is left out.
-create or replace view reporting.care_list as
-with chosen as (
+listed as materialized (
     select
-        *,
-        row_number() over (
-            partition by source order by is_follow_up desc, priority asc, place asc, discharged_on desc, member_id asc
-        ) as turn
-    from scores.due_call
+        chosen.source, chosen.member_id, chosen.priority, chosen.is_follow_up,
+        row_number() over (partition by chosen.source order by chosen.place, chosen.member_id) as position,
+        (
+            array_agg(cause.reasons order by cause.priority, cause.place, cause.subject_id)
+            filter (where cause.reasons is not null)
+        )[1] as reasons,
+        max(cause.remaining_risk) as remaining_risk,
+        string_agg(cause.subject_id, ', ' order by cause.place, cause.subject_id)
+        filter (where cause.priority = 3) as high_risks,
+        string_agg(cause.subject_id, ', ' order by cause.place, cause.subject_id)
+        filter (where cause.priority = 4) as rising_risks
+    from chosen
+    inner join cause on (chosen.source, chosen.member_id) = (cause.source, cause.member_id)
+    group by chosen.source, chosen.member_id, chosen.priority, chosen.is_follow_up, chosen.place
 )
 
 select
-    chosen.source,
-    row_number() over (partition by chosen.source order by chosen.priority, chosen.place, chosen.turn) as position,
-    chosen.member_id,
+    listed.source,
+    listed.position,
+    listed.member_id,
     concat_ws(
         '; ',
-        case when chosen.priority = 1 then 'Discharged ' || case chosen.as_of - chosen.discharged_on
-            when 0 then 'today' when 1 then 'yesterday' else (chosen.as_of - chosen.discharged_on) || ' days ago'
+        case when listed.priority = 1 then 'Discharged ' || case member.as_of - stay.discharged_on
+            when 0 then 'today' when 1 then 'yesterday' else (member.as_of - stay.discharged_on) || ' days ago'
         end end,
-        case when chosen.is_follow_up then 'Follow-up is due' end,
-        'High risk: ' || chosen.high_risks,
-        'Rising risk: ' || chosen.rising_risks
+        case when listed.is_follow_up then 'Follow-up is due' end,
+        'High risk: ' || replace(listed.high_risks, '_', ' '),
+        'Rising risk: ' || replace(listed.rising_risks, '_', ' ')
     ) as why,
-    chosen.assignee,
-    chosen.next_contact_on,
-    (array['discharge', 'follow-up', 'high risk', 'rising risk'])[chosen.priority] as kind,
-    chosen.reasons,
-    chosen.remaining_risk,
-    case when chosen.priority = 1 then chosen.discharged_on + 30 - chosen.as_of end as days_left,
-    chosen.plan_member_id,
-    chosen.age,
-    chosen.sex,
-    chosen.plan,
-    chosen.in_hospice,
-    chosen.attributes,
-    chosen.stay_id,
-    chosen.discharged_on,
-    chosen.provider_id as hospital_id,
-    coalesce(diagnosis.description, nullif(split_part(chosen.principal_diagnosis, ':', 2), '')) as diagnosis,
-    chosen.discharged_to,
-    chosen.outcome as last_outcome,
-    case when chosen.outcome is not null then chosen.recorded_at end as last_contact_at,
-    chosen.note as last_note,
-    chosen.as_of
-from chosen
-left join ledger.source_state as state on chosen.source = state.source
+    contact.assignee,
+    contact.next_contact_on,
+    (array['discharge', 'follow-up', 'high risk', 'rising risk'])[listed.priority] as kind,
+    listed.reasons,
+    listed.remaining_risk,
+    case when listed.priority = 1 then stay.discharged_on + 30 - member.as_of end as days_left,
+    member.plan_member_id,
+    member.age,
+    member.sex,
+    member.plan,
+    member.in_hospice,
+    member.attributes,
+    stay.stay_id,
+    stay.discharged_on,
+    stay.provider_id as hospital_id,
+    coalesce(diagnosis.description, nullif(split_part(stay.principal_diagnosis, ':', 2), '')) as diagnosis,
+    stay.discharged_to,
+    contact.outcome as last_outcome,
+    case when contact.outcome is not null then contact.recorded_at end as last_contact_at,
+    contact.note as last_note,
+    member.as_of
+from listed
+cross join
+    lateral ( -- noqa: ST05
+        select own.* from reporting.member as own
+        where own.source = listed.source and own.member_id = listed.member_id and own.is_enrolled
+        offset 0 -- noqa: AM09
+    ) as member
+left join scores.last_stay as stay on (listed.source, listed.member_id) = (stay.source, stay.member_id)
+left join scores.last_contact as contact on (listed.source, listed.member_id) = (contact.source, contact.member_id)
 left join core.description as diagnosis
-    on (diagnosis.source, diagnosis.kind, diagnosis.code) = (chosen.source, 'diagnosis', chosen.principal_diagnosis)
-where chosen.turn <= state.call_capacity;
+    on (diagnosis.source, diagnosis.kind, diagnosis.code) = (stay.source, 'diagnosis', stay.principal_diagnosis);
 
 select scores.describe(
     'reporting.care_list', 'One row for each living, enrolled member to reach today, up to care.capacity.',

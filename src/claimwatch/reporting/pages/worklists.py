@@ -86,11 +86,14 @@ def _calls(report: Report, source: str) -> Iterator[Section]:
 
 def _top(report: Report, view: str, columns: str, source: str, scorer: str | None = None) -> pd.DataFrame:
     """The highest rows that are still to be worked."""
-    conditions = {"member_risk": "scorer = :scorer", "readmission_risk": "not is_back and is_open is not false"}
+    # Ranks run without gaps, so they lie within as many more as there are decisions, and an index serves the range.
+    count = "select count(*) from scores.decision where source = :source and subject = :subject"
+    decided = execute(report.db, count, source=source, subject=view.partition("_")[0]).scalar()
+    within = "rank <= :top + :decided"
+    own = {"member_risk": f"{within} and scorer = :scorer", "readmission_risk": "not is_back and is_open is not false"}
     sql = f"""
         select rank, :columns from :view
-        where source = :source and rank is not null and decision is null and {conditions.get(view, "true")}
-        order by rank limit :top
+        where source = :source and decision is null and {own.get(view, within)} order by rank limit :top
     """
     rows = report.read(
         sql,
@@ -98,6 +101,7 @@ def _top(report: Report, view: str, columns: str, source: str, scorer: str | Non
         view=identifier(f"reporting.{view}"),
         source=source,
         scorer=scorer,
+        decided=decided,
         top=report.top,
     )
     if "risk" in rows:
