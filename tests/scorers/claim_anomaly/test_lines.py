@@ -79,6 +79,13 @@ def test_a_line_that_breaks_two_rules_and_is_overpaid_counts_once(model):
     assert (row["excess_amount"], row["line_excess"]) == (900, "0 900")
 
 
+def test_a_claims_total_on_its_first_line_is_not_that_lines_price():
+    kinds = [[VISIT]] * 40 + [[("99213", 1, 390), ("74177", 1, 0)]] * 10
+    claims = office(kinds * 12, "N1")
+    row = judged(fitted(claims.assign(paid_amount=claims["paid_amount"] + claims.index % 9)), *kinds[-1], provider="N1")
+    assert (row["is_flagged"], row["excess_amount"] < 20) == (False, True)
+
+
 def test_a_large_excess_is_flagged_with_its_reason_however_much_payments_vary():
     claims = admissions(2000)
     noisy = claims.assign(paid_amount=(12_867 * np.random.default_rng(0).lognormal(0, 1.4, 2000)).round())

@@ -93,8 +93,11 @@ class AnomalyModel(Stored, kind="claim anomaly"):
 
     @classmethod
     def fit(cls, claims: pd.DataFrame, dictionary: Dictionary, settings: ClaimAnomaly, seed: int) -> "AnomalyModel":
-        billed = _itemised(claims, lines_of(claims)).groupby("care_setting")
-        prices = {setting: fitted for setting, rows in billed if (fitted := Prices.fit(rows))}
+        lines = lines_of(claims)
+        # Where a payer puts each claim's total on one of its lines, no line shows what its service costs.
+        has_totals = _is_paid_on_one_line(lines).groupby(claims["care_setting"].to_numpy()).mean() > 0.8
+        billed = _itemised(claims, lines).groupby("care_setting")
+        prices = {name: fitted for name, rows in billed if not has_totals[name] and (fitted := Prices.fit(rows))}
         peers = _with_line_odds(claims, cls({}, prices).lines(claims)).groupby("care_setting")
         return cls({setting: CareSettingModel.fit(rows, dictionary, settings, seed) for setting, rows in peers}, prices)
 
@@ -123,13 +126,17 @@ def evidence_in(found: pd.DataFrame) -> dict[str, np.ndarray]:
 def _itemised(claims: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
     """The paid lines whose payment is for their own service, unlike those of a stay or of a bill paid as a whole."""
     claim = lines["claim"].to_numpy()
-    is_whole = (
-        (total(lines, lines["paid"] > 0) == 1) & (np.bincount(claim) > 1) & (claims["claim_type"] != "professional")
-    )
+    is_whole = (_is_paid_on_one_line(lines) == 1).to_numpy() & (claims["claim_type"] != "professional")
     is_itemised = ~is_whole & ~claims["care_setting"].isin(STAYS)
     rows = lines[is_itemised.to_numpy()[claim] & (lines["paid"] > 0) & lines["service"].notna()]
     of_claim = claims.reindex(columns=["care_setting", "draw", "provider_id"]).take(rows["claim"]).set_axis(rows.index)
     return rows.join(of_claim).assign(provider=of_claim["provider_id"].astype("str").fillna(""))
+
+
+def _is_paid_on_one_line(lines: pd.DataFrame) -> pd.Series:
+    """1 or 0 for each paid claim of several lines, and blank for the rest."""
+    paid = pd.Series(total(lines, lines["paid"] > 0))
+    return (paid == 1).astype(float).where((np.bincount(lines["claim"]) > 1) & (paid > 0))
 
 
 def _with_line_odds(claims: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:

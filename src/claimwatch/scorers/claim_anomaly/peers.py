@@ -38,7 +38,7 @@ class Measure:
     """Nor is less than so many standard deviations. Honest practices differ less tidily in some things than others."""
 
 
-LEVEL = Measure("Visit levels: a mean level of {own} over {rows} visits", "{:.2f}".format, 0.15, 2.5)
+LEVEL = Measure("Visit levels: a mean level of {own} over {rows} visits", "{:.2f}".format, 0.15, 2.6)
 MCC = Measure("MCC share: an MCC in {own} of {rows} stays whose DRG has such a tier", _share, 0.1, 3)
 MODIFIER_25 = Measure("Modifier 25: on {own} of {rows} visits", _share, 0.15)
 MODIFIER_59 = Measure("Modifier 59: it or an X modifier on {own} of {rows} lines other than visits", _share, 0.1)

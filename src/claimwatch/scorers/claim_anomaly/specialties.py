@@ -8,10 +8,11 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from claimwatch import codes
+from claimwatch.scorers.claim_anomaly.peers import FEWEST_PEERS
 
 MOST_CLUSTERS, PROVIDERS_A_CLUSTER, MOST_FITTED, COMMONEST_CODES = 60, 4, 3000, 400
-# Clusters whose profiles are closer than this, by cosine distance, are one specialty.
-ALIKE = 0.12
+# Clusters are one specialty unless their centres are this many times as far apart as providers are from their own.
+APART, LEAST_APART = 2.5, 0.15
 
 
 def specialties(lines: pd.DataFrame, claims: pd.DataFrame, given: pd.Series, seed: int) -> pd.Series:
@@ -37,8 +38,14 @@ def _clusters(providers: pd.Index, billed: list[pd.DataFrame], seed: int) -> pd.
     if count < 2:
         return pd.Series(0, providers)
     model = KMeans(count, n_init=1, random_state=seed).fit(profiles[fitted], sample_weight=np.sqrt(sizes[fitted]))
-    merged = fcluster(linkage(model.cluster_centers_, "average", "cosine"), ALIKE, "distance")
-    return pd.Series(merged[model.predict(profiles)], providers)
+    distances = model.transform(profiles)
+    limit = max(APART * np.median(distances[fitted].min(axis=1)), LEAST_APART)
+    merged = fcluster(linkage(model.cluster_centers_, "average"), limit, "distance")
+    # A small provider's profile is noisy. One with too few peers goes to the nearest specialty, if that is not far.
+    nearest = distances.argmin(axis=1)
+    has_peers = np.bincount(merged[nearest], minlength=merged.max() + 1)[merged] > FEWEST_PEERS
+    to_peers = np.where(has_peers, distances, np.inf)
+    return pd.Series(merged[np.where(to_peers.min(axis=1) <= 2 * limit, to_peers.argmin(axis=1), nearest)], providers)
 
 
 def _mix(providers: pd.Index, rows: pd.DataFrame) -> np.ndarray:
