@@ -32,11 +32,11 @@ limited as (
         line.claim_key, line.claim_id, line.member_id, line.line_number, line.service, line.service_date,
         line.paid_amount, edit.most_units, in_force.name as file, in_force.effective_on, in_force.next_on,
         line.arrival, greatest(line.units, 1) as units,
-        starts_with(edit.indicator, '1') as is_by_line,
+        coalesce(starts_with(edit.indicator, '1'), true) as is_by_line,
         hashtextextended(
             case
-                when starts_with(edit.indicator, '1') then concat(line.claim_key, line.service, line.line_number)
-                else line.service
+                when not starts_with(edit.indicator, '1') then line.service
+                else concat(line.claim_key, line.service, line.line_number)
             end,
             line.visit
         ) as counted_with

@@ -71,7 +71,7 @@ SOURCE = Source(
             (
                 Column("service", SERVICE, required=True),
                 Column("most_units", Integer(), required=True),
-                Column("indicator", Text(), required=True),
+                Column("indicator", Text()),
             ),
             header_words={"service": "hcpcs|cptcode", "most_units": ".*muevalue", "indicator": ".*adjudication"},
             example="MCR_MUE_*",
@@ -101,7 +101,7 @@ SOURCE = Source(
         ),
         Table(
             "excluded_provider",
-            r"updated.*|leie.*",
+            r"updated[^a-z]*|leie.*",
             (
                 Column("npi", Id(), required=True, may_be_blank=True),
                 Column("authority", Text(), "EXCLTYPE"),

@@ -94,6 +94,13 @@ def test_a_large_excess_is_flagged_with_its_reason_however_much_payments_vary():
     assert row["reasons"].startswith("Payment: paid $136,819 where about")
 
 
+def test_so_is_a_large_excess_on_a_line():
+    paid = 12_867 * np.random.default_rng(0).lognormal(0, 1.4, 400)
+    row = judged(fitted(office([[("J9271", 1, each)] for each in paid], "N10")), ("J9271", 1, 136_819))
+    assert row["is_flagged"] and row["excess_amount"] > 100_000
+    assert row["reasons"].startswith("Payment: line 1, service J9271, paid $136,819")
+
+
 @settings(max_examples=15)
 @given(
     st.lists(

@@ -5,16 +5,21 @@ import pandas as pd
 
 from claimwatch.scorers.claim_anomaly.lines import in_cents, shares, total
 
-NAMED_ODDS = 100
+# A line is named from these odds, or from an excess of so many dollars.
+NAMED_ODDS, LARGE_EXCESS = 100, 2_500
 # The chance that an excess comes back rises with its odds, and is half of the most at EVEN_ODDS.
 LEAST_CHANCE, MOST_CHANCE, EVEN_ODDS = 0.03, 0.6, 250
 LARGEST_AMOUNT = 1e11
 
 
 def with_excess(rows: pd.DataFrame, lines: pd.DataFrame, hits: pd.DataFrame) -> pd.DataFrame:
-    """The lines of assessed claims, with `expected`, `excess`, the `likely` part of it, and which checks name them."""
+    """The lines of assessed claims, with `expected`, `excess`, the `likely` part of it, and which checks name them.
+
+    `of_whole` is a line's share of the excess that only the model of the whole claim finds.
+    """
     claim, is_priced = lines["claim"].to_numpy(), lines["expected"].notna()
     named = {f"is_{check}_named": _is_named(rows, lines, check) for check in ("payment", "units")}
+    named["is_payment_named"] |= lines["paid"] - lines["expected"] >= LARGE_EXCESS
     due = lines["expected_for_usual"].where(named["is_units_named"], lines["expected"])
     own = (lines["paid"] - due).clip(lower=0).where(named["is_payment_named"] | named["is_units_named"], 0)
 
@@ -23,7 +28,8 @@ def with_excess(rows: pd.DataFrame, lines: pd.DataFrame, hits: pd.DataFrame) -> 
     paid, share = rows["paid_amount"].to_numpy(float), shares(lines, ~is_priced)
     rest = (whole.to_numpy() - total(lines, lines["expected"])).clip(0)
     left = (paid - _due(rows, whole).to_numpy() - total(lines, own)).clip(0, total(lines, lines["paid"] * (share > 0)))
-    excess = own.where(is_priced, left.clip(0)[claim] * share)
+    of_whole = left[claim] * share
+    excess = own.where(is_priced, of_whole)
 
     evidence = rows.filter(["payment_evidence", "units_evidence"]).max(axis=1).fillna(0).to_numpy(float)
     odds = lines[["payment_odds", "units_odds"]].max(axis=1).where(is_priced, 10 ** evidence[claim])
@@ -37,6 +43,7 @@ def with_excess(rows: pd.DataFrame, lines: pd.DataFrame, hits: pd.DataFrame) -> 
         expected=in_cents(lines, lines["expected"].fillna(pd.Series(rest[claim] * share)).clip(upper=LARGEST_AMOUNT)),
         excess=in_cents(lines, excess * kept),
         likely=likely * kept,
+        of_whole=of_whole,
     )
 
 

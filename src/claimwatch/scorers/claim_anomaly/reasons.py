@@ -78,7 +78,7 @@ def _of_claim(claim: Any, dictionary: Dictionary, has_named_lines: bool) -> list
             else "no other claim was paid"
         )
         return [] if has_named_lines else [f"Payment: paid {_dollars(claim.paid_amount)} where {usual}"]
-    named, rare = ["payment"] if claim.is_overpaid and not has_named_lines else [], []
+    named, rare = ["payment"] if claim.is_overpaid else [], []
     if claim.stands_out and claim.detector in REFERENCES:
         whole = ", ".join([_case(claim, dictionary), f"paid {_dollars(claim.paid_amount or 0)}"])
         rare = [f"Rare claim: few are like {whole}, above all in {claim.rarest}"]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from claimwatch.scorers.claim_anomaly.excess import with_excess
+from claimwatch.scorers.claim_anomaly.excess import LARGE_EXCESS, with_excess
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS
 from claimwatch.scorers.claim_anomaly.hits import hits_of
 from claimwatch.scorers.claim_anomaly.lines import listed, total
@@ -28,8 +28,8 @@ COLUMNS = [
 ]
 BY_LINE = ["line_expected", "line_excess", "line_reasons"]
 PERCENTILES = [f"{name}_percentile" for name in (*CHECKS, "expectation", *REFERENCES)]
-# Whatever the score, an excess of so many dollars has a reason; and one of so many, at this multiple, a flag.
-TOLD_EXCESS, FLAGGED_EXCESS, FLAGGED_MULTIPLE = 2_500, 10_000, 4
+# Whatever the score, an excess of so many dollars, at this multiple of the expected, is flagged.
+FLAGGED_EXCESS, FLAGGED_MULTIPLE = 10_000, 4
 
 
 def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.DataFrame:
@@ -38,15 +38,14 @@ def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) 
     evidence = rows.reindex(columns=[f"{check}_evidence" for check in CHECKS]).fillna(-1).to_numpy(float)
     rows["strongest"] = np.where(evidence.max(axis=1) > 0, np.array(CHECKS)[evidence.argmax(axis=1)], "")
     lines = with_excess(rows, lines, hits)
-    sums = lines.groupby("claim")[["expected", "excess", "likely"]].sum(min_count=1).round(2)
-    over = rows["paid_amount"] - sums["expected"]
-    is_large = (over >= FLAGGED_EXCESS) & (rows["paid_amount"] >= FLAGGED_MULTIPLE * sums["expected"])
+    sums = lines.groupby("claim")[["expected", "excess", "likely", "of_whole"]].sum(min_count=1).round(2)
+    is_large = (sums["excess"] >= FLAGGED_EXCESS) & (rows["paid_amount"] >= FLAGGED_MULTIPLE * sums["expected"])
     is_ruled = rows.index.isin(hits.dropna(subset="amount")["claim"])
     rows = rows.assign(
         is_flagged=rows["is_outlier"] | is_ruled | rows["is_clear"] | is_large,
         expected_amount=sums["expected"],
         excess_amount=sums["excess"],
-        is_overpaid=(over >= TOLD_EXCESS) & (sums["excess"] >= TOLD_EXCESS),
+        is_overpaid=np.minimum(rows["paid_amount"] - sums["expected"], sums["of_whole"]) >= LARGE_EXCESS,
     )
     of_claims, of_lines = reasons(rows, lines, hits, dictionary)
     rows = rows.assign(
