@@ -36,7 +36,7 @@ select scores.describe(
     'score',
     'Flags over expected flags, shrunk towards 1 where there are few claims. 3 is three times the peers'' rate.',
     'rank', '1 is the highest score in the source. Ties go by provider id.',
-    'specialty', 'As the reference folder gives it; else inferred from what it bills, or a facility''s care setting.',
+    'specialty', 'As the reference folder gives it; else inferred from what it bills, or else its care setting.',
     'reasons', 'How it stands out from its specialty, separated by semicolons. Empty if it does not.',
     'amount_at_stake', 'The largest of the amounts in its reasons, which can overlap.'
 );

@@ -1,11 +1,12 @@
 -- Reason: Unsupported DRG: DRG {drg} needs {needed}, and no secondary diagnosis is one{due}
 -- Authority: {authority}
 -- Chance: 0.6
+-- Not for: cms_synpuf, whose DRGs do not follow its secondary diagnoses
 -- One row for each paid stay whose MS-DRG is "with MCC" or "with CC", and whose secondary diagnoses are all known to be
 -- less. In ICD-10, CMS's lists say what a code is. In ICD-9 the plan's claims do: a code is less than an MCC if it is
 -- often on stays "without MCC", and a code never seen there gets the benefit of the doubt. The rule is off for a DRG,
 -- or for the whole source, where too many stays would fail, as when the files lack secondary diagnoses.
--- At stake is the share by which the plan's median payment for the supported DRG of the family is lower.
+-- At stake is the share by which the plan's median payment for the supported DRG of the family is lower, or a third.
 with tier as (
     select
         described.code as drg, title.words[1] as family,
@@ -95,7 +96,9 @@ select distinct on (counted.claim_key)
         when counted.is_icd10 then 'CMS''s MS-DRG definitions: the lists of CCs and MCCs'
         else 'The DRGs of the plan''s other stays with these diagnoses'
     end as authority,
-    round(counted.paid_amount * cast(greatest(1 - lower_tier.median / billed.median, 0) as numeric), 2) as amount
+    round(
+        counted.paid_amount * cast(greatest(coalesce(1 - lower_tier.median / billed.median, 1 / 3.0), 0) as numeric), 2
+    ) as amount
 from counted
 inner join price as billed on counted.drg = billed.drg
 left join price as lower_tier

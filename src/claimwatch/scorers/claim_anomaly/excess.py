@@ -4,11 +4,14 @@ import numpy as np
 import pandas as pd
 
 from claimwatch.scorers.claim_anomaly.lines import in_cents, shares, total
+from claimwatch.scorers.claim_anomaly.model import BASELINE
 
 # A line is named from these odds, or from an excess of so many dollars.
 NAMED_ODDS, LARGE_EXCESS = 100, 2_500
 # The chance that an excess comes back rises with its odds, and is half of the most at EVEN_ODDS.
 LEAST_CHANCE, MOST_CHANCE, EVEN_ODDS = 0.03, 0.6, 250
+# The baseline knows no codes, so however dear a claim is, it may be rightly so.
+BASELINE_ODDS = 50
 LARGEST_AMOUNT = 1e11
 
 
@@ -32,7 +35,8 @@ def with_excess(rows: pd.DataFrame, lines: pd.DataFrame, hits: pd.DataFrame) -> 
     excess = own.where(is_priced, of_whole)
 
     evidence = rows.filter(["payment_evidence", "units_evidence"]).max(axis=1).fillna(0).to_numpy(float)
-    odds = lines[["payment_odds", "units_odds"]].max(axis=1).where(is_priced, 10 ** evidence[claim])
+    of_claims = np.where(rows["detector"] == BASELINE, BASELINE_ODDS, 10**evidence)
+    odds = lines[["payment_odds", "units_odds"]].max(axis=1).where(is_priced, of_claims[claim])
     likely = excess * (MOST_CHANCE * odds / (odds + EVEN_ODDS)).clip(lower=LEAST_CHANCE)
     ruled = _by_rules(lines, hits)
     excess, likely = np.fmax(excess, ruled["amount"]), np.fmax(likely, ruled["likely"])

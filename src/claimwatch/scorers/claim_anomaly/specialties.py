@@ -8,26 +8,25 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from claimwatch import codes
-from claimwatch.scorers.claim_anomaly.peers import FEWEST_PEERS
+from claimwatch.scorers.claim_anomaly.peers import FEWEST_PEERS, FEWEST_ROWS
 
 MOST_CLUSTERS, PROVIDERS_A_CLUSTER, MOST_FITTED, COMMONEST_CODES = 60, 4, 3000, 400
 # Clusters are one specialty unless their centres are this many times as far apart as providers are from their own.
-APART, LEAST_APART = 2.5, 0.15
+APART, LEAST_APART, MOST_APART = 2.5, 0.15, 0.6
 
 
 def specialties(lines: pd.DataFrame, claims: pd.DataFrame, given: pd.Series, seed: int) -> pd.Series:
     """By provider. A profile has diagnoses and services but no visit level, so upcoding changes nobody's peers."""
-    settings = claims.groupby(["provider_id", "care_setting"])["paid"].sum().sort_values(kind="stable").reset_index()
-    main = settings.groupby("provider_id")["care_setting"].last()
-    services = lines.assign(code=lines["service"].mask(lines["service"].between("99201", "99499"), lambda s: s.str[:4]))
-    inferred = [pd.Series(dtype="str")]
-    for setting, providers in main.groupby(main):
-        own = [rows[rows["provider_id"].isin(providers.index)] for rows in (claims, services)]
-        if setting == "professional" and len(providers) >= 2 * PROVIDERS_A_CLUSTER:
-            inferred.append(_named(_clusters(providers.index, own, seed), own[0]))
-        else:
-            inferred.append(providers)
-    return given.combine_first(pd.concat(inferred))
+    totals = claims.groupby(["provider_id", "care_setting"])[["paid", "rows"]].sum().sort_values("paid", kind="stable")
+    main = totals.reset_index().groupby("provider_id").last()
+    # Facilities, and practices that bill too little to tell, go by their care setting.
+    practices = main.index[(main["care_setting"] == "professional") & (main["rows"] >= FEWEST_ROWS)]
+    if len(practices) >= 2 * PROVIDERS_A_CLUSTER:
+        services = lines.assign(code=lines["service"].str.replace(r"^(99[2-4]\d)\d$", r"\1", regex=True))
+        billed = [rows[rows["provider_id"].isin(practices)] for rows in (claims, services)]
+        if (clusters := _clusters(practices, billed, seed)).nunique() > 1:
+            given = given.combine_first(_named(clusters, billed[0]))
+    return given.combine_first(main["care_setting"])
 
 
 def _clusters(providers: pd.Index, billed: list[pd.DataFrame], seed: int) -> pd.Series:
@@ -39,7 +38,7 @@ def _clusters(providers: pd.Index, billed: list[pd.DataFrame], seed: int) -> pd.
         return pd.Series(0, providers)
     model = KMeans(count, n_init=1, random_state=seed).fit(profiles[fitted], sample_weight=np.sqrt(sizes[fitted]))
     distances = model.transform(profiles)
-    limit = max(APART * np.median(distances[fitted].min(axis=1)), LEAST_APART)
+    limit = np.clip(APART * np.median(distances[fitted].min(axis=1)), LEAST_APART, MOST_APART)
     merged = fcluster(linkage(model.cluster_centers_, "average"), limit, "distance")
     # A small provider's profile is noisy. One with too few peers goes to the nearest specialty, if that is not far.
     nearest = distances.argmin(axis=1)

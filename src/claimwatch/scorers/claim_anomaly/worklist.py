@@ -7,7 +7,7 @@ from claimwatch.scorers.claim_anomaly.excess import LARGE_EXCESS, with_excess
 from claimwatch.scorers.claim_anomaly.expectation import CHECKS
 from claimwatch.scorers.claim_anomaly.hits import hits_of
 from claimwatch.scorers.claim_anomaly.lines import listed, total
-from claimwatch.scorers.claim_anomaly.model import REFERENCES, AnomalyModel
+from claimwatch.scorers.claim_anomaly.model import BASELINE, REFERENCES, AnomalyModel
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.scorers.claim_anomaly.reasons import reasons
 
@@ -28,8 +28,8 @@ COLUMNS = [
 ]
 BY_LINE = ["line_expected", "line_excess", "line_reasons"]
 PERCENTILES = [f"{name}_percentile" for name in (*CHECKS, "expectation", *REFERENCES)]
-# Whatever the score, an excess of so many dollars, at this multiple of the expected, is flagged.
-FLAGGED_EXCESS, FLAGGED_MULTIPLE = 10_000, 4
+# Whatever the score, an excess of so many dollars, at this multiple of the expected or of the median, is flagged.
+FLAGGED_EXCESS, OF_EXPECTED, OF_MEDIAN = 10_000, 4, 10
 
 
 def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) -> pd.DataFrame:
@@ -39,7 +39,8 @@ def worklist(model: AnomalyModel, claims: pd.DataFrame, dictionary: Dictionary) 
     rows["strongest"] = np.where(evidence.max(axis=1) > 0, np.array(CHECKS)[evidence.argmax(axis=1)], "")
     lines = with_excess(rows, lines, hits)
     sums = lines.groupby("claim")[["expected", "excess", "likely", "of_whole"]].sum(min_count=1).round(2)
-    is_large = (sums["excess"] >= FLAGGED_EXCESS) & (rows["paid_amount"] >= FLAGGED_MULTIPLE * sums["expected"])
+    multiple = np.where(rows["detector"] == BASELINE, OF_MEDIAN, OF_EXPECTED)
+    is_large = (sums["excess"] >= FLAGGED_EXCESS) & (rows["paid_amount"] >= multiple * sums["expected"])
     is_ruled = rows.index.isin(hits.dropna(subset="amount")["claim"])
     rows = rows.assign(
         is_flagged=rows["is_outlier"] | is_ruled | rows["is_clear"] | is_large,
