@@ -34,12 +34,17 @@ def published(snapshot: Snapshot, scorer: str) -> pd.DataFrame:
     return snapshot.read(sql, scorer=scorer).set_index("member_id")
 
 
-def levels(predicted: pd.Series, actual: pd.Series, age: pd.Series) -> dict[str, float]:
-    """Predicted over actual: for everyone, for the predicted top tenth, and by age."""
+def levels(predicted: pd.Series, actual: pd.Series, age: pd.Series) -> dict[str, str]:
+    """Predicted over actual, with its standard error: for everyone, for the predicted top tenth, and by age."""
     bands = pd.cut(age, [*AGE_BANDS.values(), np.inf], right=False, labels=list(AGE_BANDS))
     groups = {"all": age == age, "top tenth": predicted >= predicted.quantile(0.9)}
     groups |= {band: bands == band for band in AGE_BANDS}
-    return {name: predicted[rows].sum() / actual[rows].sum() for name, rows in groups.items() if actual[rows].any()}
+
+    def level(rows: pd.Series) -> str:
+        ratio = predicted[rows].sum() / (total := actual[rows].sum())
+        return f"{ratio:.2f} ± {np.linalg.norm(predicted[rows] - ratio * actual[rows]) / total:.2f}"
+
+    return {name: level(rows) for name, rows in groups.items() if actual[rows].any()}
 
 
 def judge(snapshot: Snapshot, year: int) -> None:
@@ -58,7 +63,9 @@ def judge(snapshot: Snapshot, year: int) -> None:
     }
     print(f"{len(risk):,} members; {(days > 0).sum():,} admitted; {attack.sum()} heart attacks in three months")
     print(
-        "Predicted over actual", pd.DataFrame({name: levels(*each) for name, each in rows.items()}).round(2), sep="\n"
+        "Predicted over actual",
+        pd.DataFrame({name: levels(*each) for name, each in rows.items()}).to_string(),
+        sep="\n",
     )
     ranked = {name: metrics.auroc_interval(actual > 0, score) for name, (score, actual, _) in rows.items()}
     print(pd.DataFrame(ranked).drop(columns="dollars").round(3))

@@ -22,7 +22,7 @@ CLAIMS = "select claim_id, paid_amount, valid_from, valid_to from :versions"
 def test_no_scorer_reads_the_dates_of_a_version():
     code = {path: path.read_text() for path in (PACKAGE / "scorers").rglob("*.py")}
     named = {name for text in code.values() for name in re.findall(r"\"([\w/]+\.sql)\"", text)}
-    paths = [*(SQL / name for name in named), *SQL.glob("*/rules/*.sql")]
+    paths = [*(SQL / name for name in named), *SQL.glob("rules/*.sql")]
     queries = {path: re.sub(PASSED_ON, "", path.read_text(), flags=re.M) for path in paths}
     found = [path.name for path, text in (code | queries).items() if re.search(f"{VERSION_DATES}|{VERSIONED}", text)]
     assert len(queries) > 10

@@ -28,11 +28,11 @@ def score(
     from claimwatch.clock import as_of_date
     from claimwatch.ingest.trial import sources_at
     from claimwatch.pipeline.prepayment import score_files
-    from claimwatch.scorers import scorer
+    from claimwatch.scorers import scorer_of
     from claimwatch.settings import load_settings
     from claimwatch.sources import declared
 
-    settings, possible = load_settings(), scorer("claim_anomaly").sources
+    settings, possible = load_settings(), scorer_of("claim").sources
     if out and out.suffix not in (".csv", ".parquet"):
         raise UsageError("--out takes a .csv or a .parquet file.")
     day = as_of_date(as_of, settings)

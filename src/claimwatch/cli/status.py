@@ -11,7 +11,7 @@ from claimwatch.cli.layout import show_query, show_table
 @command()
 def status() -> None:
     """Show the servers, each source's freshness, the models in use and what needs attention."""
-    from claimwatch.scorers import scorer
+    from claimwatch.scorers import scorer_of
     from claimwatch.scorers.claim_anomaly.rules import rules_off
     from claimwatch.services.airflow import LocalAirflow
     from claimwatch.services.postgres import LocalPostgres, has_warehouse
@@ -34,7 +34,7 @@ def status() -> None:
             typer.echo("No file is loaded yet.")
         show_query(db, "Models in use", "operations/status_scorers.sql")
         loaded = set(execute(db, "select distinct source from ledger.file").scalars())
-        sources = loaded.intersection(scorer("claim_anomaly").sources)
+        sources = loaded.intersection(scorer_of("claim").sources)
         if sources and (off := rules_off(db, *sources)):
             show_table("Claim rules that are off", off.items())
         show_query(db, "Checks that did not pass", "operations/status_checks.sql")

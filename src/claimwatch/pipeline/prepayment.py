@@ -18,6 +18,7 @@ from claimwatch.ingest.matching import match, table_by_header
 from claimwatch.ingest.parts import Part, is_archive
 from claimwatch.learning.registry import Model
 from claimwatch.pipeline.training import models_in_force, refitting
+from claimwatch.scorers import scorer_of
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
 from claimwatch.scorers.claim_anomaly.reference import References, training_part
 from claimwatch.scorers.claim_anomaly.steps import examples, put_rule_hits
@@ -41,10 +42,9 @@ def score_files(snapshot: Snapshot, files: list[InboxFile], *, components: bool 
 
 def _model(snapshot: Snapshot) -> Model:
     models, notes = models_in_force(snapshot)
-    if "claim_anomaly" not in models:
-        name, why = snapshot.source.name, notes["claim_anomaly"]
-        raise ClaimwatchError(f"{name} has no claim model as of {snapshot.as_of} ({why}).")
-    return models["claim_anomaly"]
+    if (name := scorer_of("claim").name) not in models:
+        raise ClaimwatchError(f"{snapshot.source.name} has no claim model as of {snapshot.as_of} ({notes[name]}).")
+    return models[name]
 
 
 def _scored(snapshot: Snapshot, model: Model, files: list[InboxFile], components: bool) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The questions that claimwatch answers. Each is a package here, which declares its `SCORER` and has its `steps`."""
 
 from importlib import import_module
+from typing import Literal
 
 from claimwatch.errors import UsageError
 from claimwatch.scorers.declaration import Scorer
@@ -22,3 +23,8 @@ def every_scorer() -> list[Scorer]:
 
 def scorers_of(source: str) -> list[str]:
     return [name for name in NAMES if source in scorer(name).sources]
+
+
+def scorer_of(entity: Literal["claim", "stay"]) -> Scorer:
+    """Each of these has one view, and so one scorer."""
+    return next(each for each in every_scorer() if each.entity == entity)

@@ -39,11 +39,19 @@ def records(new_site):
         admission("new", "ill", "2023-12-01", "2023-12-06"),
         admission("interim", "long stay", "2023-11-01", "2023-11-30", discharge_disposition_code="30"),
         admission("final", "long stay", "2023-11-01", "2023-12-11"),
+        admission("denied stay", "denied", "2023-11-01", "2023-11-04", claim_status="denied", diagnosis_code_1="I509"),
+        admission("no claim", "denied", "2023-12-01", "2023-12-04", bill_type_code="110"),
+        line("denied visit", "denied", "2023-11-05", claim_status="denied", hcpcs_code="99284"),
+        *(
+            admission(bill, "not acute", f"2023-{month}-01", f"2023-{month}-09", bill_type_code=bill, admit_type_code=3)
+            for month, bill in (("05", "211"), ("07", "811"), ("09", "321"))
+        ),
+        admission("rehabilitation", "not acute", "2023-11-01", "2023-11-15", revenue_center_code="0024"),
         line("mended", "revised", "2023-11-05", paid=100),
         line("voided", "revised", "2023-11-06", paid=1000),
     ]
     spans = [
-        *(span(member) for member in ("edges", "ill", "revised", "quiet", "long stay")),
+        *(span(member) for member in ("edges", "ill", "revised", "quiet", "long stay", "denied", "not acute")),
         span("three months", "2023-10-01", birth_date="1960-12-31"),
         span("a day short", "2023-10-02", birth_date="1961-01-01"),
         span("gaps", "2023-12-01", "2023-12-10"),
@@ -89,6 +97,13 @@ def at_new_year(records, known_by="2024-01-01"):
         ("long stay", "admissions in the last 3 months", 1),
         ("long stay", "days in hospital in the last year", 40),
         ("long stay", "interim hospital bills in the last 3 months", 1),
+        ("not acute", "admissions in the last year", 0),
+        ("not acute", "days in hospital in the last year", 0),
+        ("not acute", "inpatient claims in the last year", 0),
+        ("not acute", "nursing, rehabilitation and home care claims in the last year", 4),
+        ("edges", "dollars outside hospital in the last month", 2),
+        ("edges", "dollars outside hospital in the year, less its dearest month", 2 + 4 + 8 + 16),
+        ("ill", "HCC group", "Diabetes with Chronic Complications|Heart Failure, Except End-Stage and Acute"),
         ("quiet", "professional claims in the last year", 0),
         ("quiet", "age and sex", "female, 60-69"),
         ("three months", "age", 63),
@@ -122,9 +137,10 @@ def test_standing(records, member, is_member, has_history):
     assert (found["is_member"], found["has_history"]) == (is_member, has_history)
 
 
-def test_a_later_death_cannot_be_seen_coming(records):
+@pytest.mark.parametrize("member", ["dies later", "denied"])
+def test_a_later_death_and_a_denied_claim_leave_no_trace(records, member):
     found = at_new_year(records)
-    pd.testing.assert_series_equal(found.loc["dies later"], found.loc["quiet"], check_names=False)
+    pd.testing.assert_series_equal(found.loc[member], found.loc["quiet"], check_names=False)
 
 
 def test_each_member_can_have_a_moment_of_their_own(records):

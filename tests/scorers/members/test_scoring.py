@@ -1,6 +1,7 @@
 """The member scorers from deliveries to the views: who is listed, what a night rescores, and the rules of time."""
 
 from datetime import date
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -28,6 +29,8 @@ def stocked(site):
     lines, spans = plan()
     spans += [span("no claims"), span("new", "2023-11-15"), span("left", end="2023-11-30")]
     spans += [span("died", death_date="2023-12-20"), span("twin"), span("dies in March", death_date="2024-03-01")]
+    spans += [span("flagged dead", death_flag="1"), span("died in hospital")]
+    lines += [admission("last", "died in hospital", "2023-12-10", discharge_disposition_code="20")]
     deliver(site, FIRST, lines, spans)
     deliver(site, QUIET, [line(f"visit {n}", f"P{n}", "2024-01-03") for n in (5, 6, 7)])
     news = [admission("stay", "P1", "2024-01-04", "2024-01-08", diagnosis_code_1="I509")]
@@ -51,7 +54,8 @@ def risk(site, day, scorer="hospital_days"):
 def test_every_living_enrolled_member_is_listed(site, scorer):
     rows = risk(site, NIGHT, scorer)
     assert len(rows) == MEMBERS + 4
-    assert not {"left", "died"} & set(rows.index)
+    assert not {"left", "died", "flagged dead", "died in hospital"} & set(rows.index)
+    assert set(site.frame("select member_id from reporting.member_hcc")["member_id"]) == set(rows.index)
     assert rows.loc["no claims", ["score", "rank"]].notna().all()
     assert rows.at["no claims", "plan_member_id"] == "M-no claims"
     assert rows["tier"].value_counts().to_dict() == {"high": 16, "medium": 45, "low": 242, "unknown": 1}
@@ -84,6 +88,12 @@ def test_the_dollars_add_up(site):
     assert rows["score"].mean() == pytest.approx(STAYS_A_YEAR * 10_000 + 4 * 100, rel=0.15)
     assert rows["high_cost_probability"].is_monotonic_increasing
     assert rows["high_cost_probability"].mean() == pytest.approx(0.04, abs=0.02)
+
+
+def test_the_card_of_cost_has_its_baselines_and_deciles(site):
+    sql = "select distinct candidate, metric from reporting.model_metric where scorer = 'cost'"
+    metrics = ["r2", "r2_capped", "share_in_top_1", "share_in_top_5", "predicted_to_actual_in_decile_10"]
+    assert set(product(["last year's cost", "HCC score", "blend"], metrics)) <= set(site.rows(sql))
 
 
 def test_members_who_differ_only_later_score_alike(site):

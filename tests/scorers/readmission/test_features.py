@@ -10,6 +10,7 @@ from claimwatch.scorers.readmission.lace import points
 from tests.plan import admission, deliver, line, span
 
 MEMBERS = ["known", "late", "mended", "renamed", "back", "slow", "twin", "other twin", "moved", "left", "outside"]
+MEMBERS += ["denied", "not acute"]
 
 
 def june(member, **columns):
@@ -28,7 +29,9 @@ def site(new_site):
     site = new_site()
     spans = {member: span(member) for member in MEMBERS}
     spans |= {"left": span("left", end="2024-06-20"), "outside": span("outside", start="2024-09-01")}
-    deliver(site, "2024-05-20", past("known"), spans.values())
+    denied = [row | {"claim_status": "denied"} for row in past("denied")]
+    nursing = admission("nursing", "not acute", "2024-04-01", "2024-04-20", bill_type_code="211")
+    deliver(site, "2024-05-20", [*past("known"), *denied, nursing], spans.values())
     prompt = [june(member) for member in MEMBERS if member not in ("back", "slow")]
     deliver(site, "2024-06-07", prompt)
     mended = june("mended", diagnosis_code_1="A419")
@@ -85,6 +88,10 @@ def test_members_who_differ_only_afterwards_have_the_same_features(training):
     twins = training.loc[["twin", "other twin"]]
     assert twins["outcome"].tolist() == [1, 0]
     assert len(twins.drop(columns="outcome").drop_duplicates()) == 1
+
+
+def test_denied_claims_and_other_settings_are_no_earlier_care(training):
+    assert len(training.loc[["denied", "not acute", "other twin"]].drop_duplicates()) == 1
 
 
 def test_each_stay_left_out_is_counted_with_its_reason(training):

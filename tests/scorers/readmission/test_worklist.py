@@ -28,6 +28,9 @@ def site(new_site):
         stay("back", "2024-05-25", 2),
         stay("back", "2024-06-08", 2, 2),
         stay("died at home", "2024-05-30", 2),
+        stay("flagged dead", "2024-05-30", 2),
+        stay("died in hospice", "2024-05-30", 2),
+        stay("died in hospice", "2024-06-02", 2, 2) | {"bill_type_code": "811", "discharge_disposition_code": "40"},
         stay("left", "2024-05-30", 2),
         stay("died", "2024-06-01", 2) | {"discharge_disposition_code": "20"},
         stay("tie2", "2024-06-15", 3, 2),  # after the as-of date, so it must not part the three below
@@ -35,6 +38,7 @@ def site(new_site):
     ]
     spans = {row["person_id"]: span(row["person_id"]) for row in history + recent}
     spans |= {"died at home": span("died at home", death_date="2024-06-05"), "left": span("left", end="2024-06-07")}
+    spans["flagged dead"]["death_flag"] = "1"
     deliver(site, None, history + recent, spans.values())
     site.outcome = site.run("claims", "2024-06-10")
     return site

@@ -7,7 +7,7 @@ import pandas as pd
 
 from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.pages import Report
-from claimwatch.scorers import every_scorer
+from claimwatch.scorers import every_scorer, scorer_of
 
 MOST_ROWS = 20
 
@@ -25,7 +25,8 @@ def sections(report: Report) -> Iterator[Section]:
 
 
 def _freshness(report: Report, sources: pd.DataFrame) -> Section:
-    totals = report.read("report/totals.sql").iloc[0]
+    names = {"of_claims": scorer_of("claim").name, "of_stays": scorer_of("stay").name}
+    totals = report.read("report/totals.sql", **names).iloc[0]
     state = np.select(
         [(sources["blocked_files"] > 0) | sources["problem"].notna(), sources["is_stale"], sources["as_of"].isna()],
         ["blocked", "stale", "not published"],
