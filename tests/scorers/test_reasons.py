@@ -60,6 +60,14 @@ def test_related_features_make_one_reason(tables, wording, weighed, expected):
     assert (ill, well) == (expected, "nothing stands out")
 
 
+def test_a_count_of_chronic_conditions_names_some():
+    rows = pd.DataFrame({"chronic condition": ["heart failure|COPD|diabetes", "COPD|diabetes"]})
+    assert list(members.phrase("chronic conditions in the last full year", None).words(rows)) == [
+        "3 conditions, among them heart failure and chronic lung disease",
+        "chronic lung disease; diabetes",
+    ]
+
+
 @pytest.mark.parametrize("wording", [members, stays])
 def test_every_feature_has_words_for_any_row_or_none(tables, wording):
     table = tables[wording]

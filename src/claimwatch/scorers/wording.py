@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 import pandas as pd
 
@@ -64,6 +65,7 @@ SMALL_PRINT = r" \((except|not|exclud).*?\)|,? (except|without|excluding) .*|, N
 PEOPLE = {"female": "woman", "male": "man"}
 
 
+@cache
 def condition(name: str, form: str = "{}") -> Phrase:
     """The phrase for a group of diagnoses, whichever scheme it is from. A vague group has no words."""
     short = re.sub(SMALL_PRINT, "", name.replace("`", "'"), flags=re.IGNORECASE).lower()
@@ -78,8 +80,8 @@ def gravest_conditions(charlson: Iterable[str]) -> str:
     return "; ".join(str(condition(name).words) for name in heaviest[:2])
 
 
-def counted(number: float, thing: str, things: str = "") -> str:
-    return f"1 {thing}" if number == 1 else f"{number:,.0f} {things or f'{thing}s'}"
+def counted(number: float, thing: str, plural: str = "") -> str:
+    return f"1 {thing}" if number == 1 else f"{number:,.0f} {plural or thing + 's'}"
 
 
 def count_of(feature: str, thing: str, rest: str = "") -> Callable[[pd.DataFrame], Iterable[str]]:

@@ -62,6 +62,12 @@ def _claims(rows: pd.DataFrame) -> Iterator[str]:
         yield f"{counted(count, 'claim')} and ${paid:,.0f} paid {YEAR}" if count else f"${paid:,.0f} paid {YEAR}"
 
 
+def _chronic_conditions(rows: pd.DataFrame) -> Iterator[str]:
+    for listed in rows["chronic condition"]:
+        names = [str(condition(name).words) for name in listed.split("|")]
+        yield f"{len(names)} conditions, among them {names[0]} and {names[1]}" if names[2:] else "; ".join(names)
+
+
 def _summary_dollars(rows: pd.DataFrame) -> Iterator[str]:
     paid = rows.filter(like="dollars in the last full year").sum(axis=1)
     return (f"${dollars:,.0f} paid in the last full year" for dollars in paid)
@@ -73,8 +79,8 @@ PHRASES = {
     "^group$": Phrase("cluster", "cost and history like those of others at risk"),
     EARLIER_INFARCTION: condition("heart attack"),
     f"Charlson|{HCC_SCORE}": Phrase("comorbidity", _comorbidity),
-    "^chronic conditions": Phrase("summary", count_of("chronic conditions in the last full year", "chronic condition")),
-    "dollars in the last full year": Phrase("summary dollars", _summary_dollars),
+    "^chronic conditions": Phrase("summary", _chronic_conditions),
+    "dollars in the last full year": Phrase("use of care", _summary_dollars),
     "admissions|in hospital|inpatient|discharge|interim": Phrase("admissions", _admissions),
     "emergency": Phrase("emergencies", count_of(f"emergency claims {YEAR}", "emergency claim", YEAR)),
     "prescription": Phrase("prescriptions", count_of(f"prescriptions {YEAR}", "prescription", YEAR)),
