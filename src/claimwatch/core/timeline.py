@@ -29,6 +29,11 @@ def changes(snapshot: Snapshot) -> pd.DataFrame:
     return snapshot.read("timeline/changes.sql", **tables).set_index("member_id")
 
 
+def claim_digests(snapshot: Snapshot) -> pd.DataFrame:
+    """Each member_id with a `digest`, which changes whenever what a claim rule can know of them does."""
+    return snapshot.read("timeline/claim_digests.sql")
+
+
 def in_force(versions: pd.DataFrame, on: np.ndarray | pd.Series) -> np.ndarray:
     """Whether each version was the one in force on its day."""
     days = np.asarray(on)

@@ -9,6 +9,7 @@ import pandas as pd
 from claimwatch import codes
 from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
+from claimwatch.core.timeline import claim_digests
 from claimwatch.history.table import ScoreTable
 from claimwatch.history.versions import ScoreWriter
 from claimwatch.scorers.claim_anomaly.rules import Rule, rules, rules_off
@@ -66,7 +67,7 @@ def _by_member(snapshot: Snapshot, writer: ScoreWriter, chosen: list[Rule]) -> p
         hits = pd.Series(texts, found["member_id"], "str").groupby(level=0).agg(",".join).rename("hits")
         yield members[["member_id"]].join(hits.astype("str"), on="member_id")
 
-    members = snapshot.read("claim_anomaly/member_digests.sql").assign(shared=shared)
+    members = claim_digests(snapshot).assign(shared=shared)
     version = writer.put_changed(BY_MEMBER, None, members, check)
     sql = """
         select hits from scores.member_rule_hits
