@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -58,20 +59,38 @@ class ScoreWriter:
             lambda new: (rows.join(wanted) for rows in compute(inputs[wanted.isin(new)])),
         )
 
+    def put_once(self, table: ScoreTable, inputs: str, compute: Callable[[], pd.DataFrame]) -> ScoreVersion:
+        """A version whose rows are worked out only if these inputs, which name all that they depend on, are new."""
+
+        def write(version: ScoreVersion, slots: int) -> None:
+            rows = compute()
+            rows = rows.assign(fingerprint=fingerprints_of(rows))
+            wanted = rows["fingerprint"]
+            self._write(table, version, slots, wanted.to_numpy(), lambda new: [rows[wanted.isin(new)]])
+
+        return self._version(table, None, inputs, write)
+
     def put(self, table: ScoreTable, model_id: str | None, wanted: np.ndarray, compute: Compute) -> ScoreVersion:
         """A version with one row for each wanted fingerprint.
 
         A fingerprint is a 64-bit hash of all that its row depends on, the model aside. `compute` is given
         the ones that are not stored yet, and yields their rows with a `fingerprint` column.
         """
+        content = hashlib.sha256(np.sort(wanted).data).hexdigest()
+        return self._version(table, model_id, content, partial(self._write, table, wanted=wanted, compute=compute))
+
+    def _version(
+        self, table: ScoreTable, model_id: str | None, content: str, write: Callable[[ScoreVersion, int], None]
+    ) -> ScoreVersion:
+        """The version that has this content, written first if it is new."""
         series = {"source": self.source, "sheet": table.name, "model_id": model_id, "version": RESULTS_VERSION}
         series_id, slots = execute(self.db, "history/series.sql", **series).one()
-        names = {"series_id": series_id, "content": hashlib.sha256(np.sort(wanted).data).hexdigest()}
+        names = {"series_id": series_id, "content": content}
         find = "select edition_id from scores.edition where (series_id, content) = (:series_id, :content)"
         edition_id = execute(self.db, find, **names).scalar()
         if edition_id is None:
-            edition_id = execute(self.db, "history/add_version.sql", row_count=len(wanted), **names).scalar_one()
-            self._write(table, ScoreVersion(series_id, edition_id), slots, wanted, compute)
+            edition_id = execute(self.db, "history/add_version.sql", **names).scalar_one()
+            write(ScoreVersion(series_id, edition_id), slots)
         self.written.append(ScoreVersion(series_id, edition_id))
         return self.written[-1]
 
@@ -93,7 +112,8 @@ class ScoreWriter:
         ranks = ranks_by_slot(pa.concat_tables(parts), table.key, slots) if table.is_ranked else np.zeros(0)
         for some in blocks(version.edition_id, ranks):
             copy.write(self.db, "scores.rank_block", some)
-        execute(self.db, "history/close_version.sql", slots=slots, ranked_count=int(ranks.max(initial=0)), **params)
+        counts = {"slots": slots, "row_count": len(wanted), "ranked_count": int(ranks.max(initial=0))}
+        execute(self.db, "history/close_version.sql", **counts, **params)
 
     def _retire(self, table: ScoreTable, wanted: np.ndarray, params: dict[str, Any]) -> tuple[pa.Table, np.ndarray]:
         """End the stored rows that are not wanted. Gives what ranks the rest, and the fingerprints not stored."""

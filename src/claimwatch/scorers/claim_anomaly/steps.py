@@ -73,7 +73,7 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
     version = writer.put(CLAIMS, model.model_id, wanted, lambda new: one_ahead(scored(new)))
     limits = snapshot.settings.claim_anomaly.model_dump(include={"minimum_amount", "look_back_days"})
     writer.put_rows(QUEUE, model.model_id, snapshot.read("claim_anomaly/queue.sql", **vars(version), **limits))
-    writer.put_rows(PROVIDERS, model.model_id, providers(snapshot, version))
+    writer.put_rows(PROVIDERS, model.model_id, providers(snapshot, model, writer, version))
 
 
 def put_rule_hits(snapshot: Snapshot, writer: ScoreWriter) -> ScoreVersion:
