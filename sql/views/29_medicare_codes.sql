@@ -59,6 +59,12 @@ language sql immutable parallel safe as $$
     select case code when 1 then 'male' when 2 then 'female' end
 $$;
 
+-- CMS writes NA for a member without Medicaid. That is read as a blank, which would leave an earlier status standing.
+create or replace function core.medicare_dual_status(code text) returns text
+language sql immutable parallel safe as $$
+    select lpad(coalesce(nullif(code, ''), 'NA'), 2, '0')
+$$;
+
 create or replace function core.medicare_race(code integer) returns text
 language sql immutable parallel safe as $$
     select (array['white', 'black', 'other', 'asian', 'hispanic', 'north american native'])[code]

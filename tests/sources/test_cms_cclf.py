@@ -207,7 +207,7 @@ def aco(new_site):
         OCTOBER: [
             *(always[:1] + first[::2]),
             *map(member, ["NEWER", "LATE2", "RETURNS"]),
-            member("JOINS", BENE_RNG_BGN_DT="2012-10-01", BENE_RNG_END_DT="9999-12-31"),
+            member("JOINS", BENE_RNG_BGN_DT="2012-10-01", BENE_RNG_END_DT="9999-12-31", BENE_DUAL_STUS_CD="02"),
             crosswalk("NEWER", "NEW"),
             crosswalk("LATE2", "LATE1"),
             header("M2", 800, CANCELLATION, "2012-10-01", "NEWER"),
@@ -256,8 +256,11 @@ def test_enrolment_follows_the_monthly_lists(aco):
         "LEAVES": "{[2009-08-01,2012-09-01)}",
         "RETURNS": "{[2009-08-01,2012-09-01),[2012-10-01,2012-12-01)}",
     }
-    in_hospice = "select hospice_until is not null from core.member where member_id = 'JOINS' order by known_on"
-    assert aco.rows(in_hospice) == [(False,), (True,), (False,)]
+
+
+def test_hospice_and_dual_status_begin_and_end(aco):
+    sql = "select hospice_until is not null, dual_status from core.member where member_id = 'JOINS' order by known_on"
+    assert aco.rows(sql) == [(False, "NA"), (True, "02"), (False, "NA")]
 
 
 def test_a_run_out_list_tells_of_a_death_and_ends_no_enrolment(aco):

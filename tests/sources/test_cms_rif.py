@@ -26,6 +26,7 @@ def test_the_published_sample_gives_its_totals(site, data):
     assert site.rows(f"{totals} where care_setting = 'acute inpatient'") == [(16, Decimal("36386.46"))]
     assert site.value("select sum(paid_amount) from core.claim_line") == Decimal("325265.22")
     assert site.value("select count(*) from core.drug_fill") == 18
+    assert site.rows("select distinct dual_status from core.member order by 1") == [("01",), ("03",), ("NA",)]
     # The file of 2018 says inside that it is of 2019.
     assert {days for _, days in site.rows(ENROLMENT, day="2026-01-01")} == {"{[2011-01-01,2021-06-01)}"}
 

@@ -72,8 +72,8 @@ enrolled as (
 )
 
 select
-    enrolled.file_id, enrolled.record, enrolled.member_id, enrolled.birth_date, enrolled.dual_status,
-    enrolled.in_hospice,
+    enrolled.file_id, enrolled.record, enrolled.member_id, enrolled.birth_date, enrolled.in_hospice,
+    core.medicare_dual_status(enrolled.dual_status) as dual_status,
     enrolled.mbi as plan_member_id,
     enrolled.died_on as death_date,
     core.medicare_sex(enrolled.sex) as sex,

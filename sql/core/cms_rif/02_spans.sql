@@ -3,7 +3,9 @@
 -- A roster replaces all that follows its first day, so a delivery that restates a year repeats the years after it.
 create temporary table rif_span on commit drop as
 with member_year as (
-    select member.*, file.known_on, file.precedence
+    select
+        member.*, file.known_on, file.precedence,
+        cardinality(regexp_split_to_array(rtrim(member.entitlement, ',0'), ',')) as last_entitled
     from raw.rif_member as member
     inner join build_file as file on member.file_id = file.file_id
 ),
@@ -19,7 +21,7 @@ stated as (
         member.year, member.entitlement, member.managed_care,
         case when member.known_on = delivered.known_on then member.death_date end as death_date,
         make_date(member.year, 1, 1) as new_year,
-        lpad(nullif(split_part(member.dual_status, ',', -1), ''), 2, '0') as dual_status
+        core.medicare_dual_status(split_part(member.dual_status, ',', member.last_entitled)) as dual_status
     from delivered
     inner join member_year as member
         on
