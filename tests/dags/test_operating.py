@@ -161,13 +161,16 @@ def test_a_run_outlives_a_restart_of_postgres(site):
         assert everything(local) == everything(site)
 
 
-@pytest.mark.parametrize("name", ["all sources", "cms_synpuf_all_files"])
+@pytest.mark.parametrize("name", ["all sources", "medicare", "cms_synpuf_all_files"])
 def test_the_dag_and_the_command_agree_on_the_publishers_files(new_site, data, name):
     by_dag, by_hand = new_site(), new_site()
     if name == "all sources":
         for source in ("cms_synpuf", "cms_bsa", "mimic3", "mimic4"):
             by_dag.put(source, data / source)
         assert by_dag.cli("generate", "--out", by_dag.inbox, "--source", "hhp", "--scale", 0.02).returncode == 0
+    elif name == "medicare":
+        by_dag.put("cms_rif", data / "cms_rif")
+        assert by_dag.cli("generate", "--out", by_dag.inbox, "--source", "cms_cclf", "--scale", 0.01).returncode == 0
     else:
         by_dag.put("cms_synpuf", data / name)
     with running_airflow(by_dag) as airflow:
