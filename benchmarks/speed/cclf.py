@@ -11,11 +11,13 @@ from benchmarks.speed import steps
 from benchmarks.speed.harness import AS_OF, Bench, Line, timed
 
 WORK = "Load, type and check a CCLF history"
+FULL_LIST = 1.2
+"""Some members join after the first set, so it takes this scale for that to list 40,000."""
 
 
 def lines(bench: Bench) -> Iterator[Line]:
     inbox = bench.folder / "cclf"
-    options = ["--scale", bench.scale, "--seed", bench.seed, "--end", AS_OF, "--months", 0]
+    options = ["--scale", bench.scale * FULL_LIST, "--seed", bench.seed, "--end", AS_OF, "--months", 0]
     bench.claimwatch("generate", "--out", inbox, "--source", "cms_cclf", *options)
     ours = timed(steps.run_through, bench.warehouse(), inbox, "cms_cclf", "CHECK")
     theirs = timed(copy_lines, bench.empty_database("peer"), inbox / "cms_cclf")
