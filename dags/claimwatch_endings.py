@@ -17,6 +17,7 @@ log = logging.getLogger("airflow.task")
 
 # Airflow kills a task 20 seconds after it has failed, and the notifier is still to be called.
 WEBHOOK_SECONDS = 8
+TOO_LONG = "The task was stopped, as it took longer than operations.task_timeout_hours."
 LAST_LINE = "claimwatch_last_line"
 
 
@@ -62,7 +63,7 @@ def _log_cause(context: Context) -> None:
 def _cause(error: object) -> str:
     """Only claimwatch's own messages are known to hold no patient value."""
     if isinstance(error, AirflowTaskTimeout):
-        return "The task was stopped, as it took longer than operations.task_timeout_hours."
+        return TOO_LONG
     return str(error) if isinstance(error, ClaimwatchError) else "The task broke down. Its log says where."
 
 

@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import Asset, Connection, Param, get_current_context, task
-from airflow.sdk.exceptions import AirflowNotFoundException, AirflowSkipException
-from claimwatch_endings import end_with, ending_args
+from airflow.sdk.exceptions import AirflowNotFoundException, AirflowSkipException, AirflowTaskTimeout
+from claimwatch_endings import TOO_LONG, end_with, ending_args
 from claimwatch_timetable import AsOfTimetable
 
 from claimwatch.clock import as_of_date
@@ -109,11 +109,17 @@ def find_sources(first_task: str, *, read_inbox: bool = True) -> list[str]:
 def step(source: str, name: str) -> dict[str, str]:
     """Takes a source through one step, and any before it that are not done."""
     from claimwatch.pipeline import Step
+    from claimwatch.pipeline.state import record_problem
     from claimwatch.pipeline.summary import run_step
 
     day = as_of()
-    with opened() as db:
-        outcome, line = run_step(db, settings, source, day, Step[name.upper()])
+    try:
+        with opened() as db:
+            outcome, line = run_step(db, settings, source, day, Step[name.upper()])
+    except AirflowTaskTimeout:
+        with opened() as db:  # the first connection may have been cut off in the middle of a statement
+            record_problem(db, source, day, TOO_LONG)
+        raise
     end_with(line)
     if outcome.status == "no files":
         raise AirflowSkipException

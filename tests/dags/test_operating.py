@@ -140,7 +140,9 @@ def test_a_mistyped_inbox_an_unmounted_one_and_a_lock_that_is_never_freed(site):
         with site.connect() as db, locked(db, "claims"):
             airflow.trigger()
             run = airflow.finished(4)[3]
-        assert airflow.last_line(run, "claims.ingest").endswith("longer than operations.task_timeout_hours.")
+        problem = site.value("select problem from reporting.freshness")
+        assert airflow.last_line(run, "claims.ingest") == problem
+        assert problem.endswith("longer than operations.task_timeout_hours.")
 
 
 def test_a_run_outlives_a_restart_of_postgres(site):

@@ -12,8 +12,6 @@ from claimwatch.sources import NAMES, declared
 from claimwatch.warehouse.connection import explained
 from claimwatch.warehouse.statements import execute
 
-STOPPED = "The run was stopped before it had finished, by hand or by its time limit."
-
 
 @contextmanager
 def watched(db: Connection, settings: Settings, source: str, as_of: date) -> Iterator[None]:
@@ -28,12 +26,12 @@ def watched(db: Connection, settings: Settings, source: str, as_of: date) -> Ite
     try:
         with explained(debug=settings.debug):
             yield
-    except BaseException as error:
+    except ClaimwatchError as error:
         # A lost connection has no lock, and leaves nowhere to write.
         if not db.invalidated:
             with suppress(ClaimwatchError), explained():
                 db.rollback()
-                record_problem(db, source, as_of, str(error) if isinstance(error, ClaimwatchError) else STOPPED)
+                record_problem(db, source, as_of, str(error))
         raise
 
 
