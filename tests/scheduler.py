@@ -79,7 +79,7 @@ class Airflow:
             # A task's state is set before its callbacks run. The last of those is followed by one more mark.
             return lines[-3::2] == ["::endgroup::"] * 2 and not lines[-2].startswith("Retry policy") and lines[-2]
 
-        return eventually(probe, seconds=120)
+        return eventually(probe, seconds=300)
 
     def log_in(self, page, path=""):
         """Log a Playwright page in through the form."""

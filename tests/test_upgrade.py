@@ -13,6 +13,7 @@ from claimwatch.ingest import ledger
 from claimwatch.pipeline import Step, pins
 from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.pipeline.retention import prune
+from tests.cli.test_operating import typed, words
 from tests.published import CURRENT_VIEWS, HISTORY_VIEWS, everything, rows_of
 from tests.site import Site, run_as_admin
 
@@ -80,6 +81,12 @@ def test_the_views_show_the_same_rows_before_the_first_run(release, copy_of):
     site = copy_of(release)
     site.rows("select 1")
     assert_kept(release, site, *(f"reporting.{view}" for view in (*RECORDS, *CURRENT_VIEWS, "model")))
+
+
+def test_status_reads_it_as_it_is(release, copy_of):
+    site = copy_of(release)
+    assert "Models in use" in words(typed(site, "status"))
+    assert read(site, "table ledger.alembic_version")[1] == [("0001",)]
 
 
 def test_history_decisions_and_pins_are_whole_after_a_run(release, upgraded):

@@ -10,7 +10,6 @@ select
     dated_on,
     subject || ': ' || check_name as check_name,
     observed,
-    case when high > 0 then round(low) || ' to ' || round(high) end as expected,
     rows_checked
 from latest
 where not passed

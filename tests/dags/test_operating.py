@@ -9,6 +9,7 @@ from claimwatch.services.postgres import LocalPostgres
 from claimwatch.warehouse.connection import locked
 from tests.pipeline.pausing import paused_before
 from tests.pipeline.small_plan import current, first_delivery, later_delivery
+from tests.plan import deliver, line, span
 from tests.published import everything
 from tests.scheduler import NIGHTLY, Airflow, browser_page, eventually, running_airflow
 from tests.site import Site
@@ -100,8 +101,8 @@ def test_the_retraining_dag_adds_a_model_for_its_date(airflow):
     assert succeeded(airflow.finished(1, "claimwatch_retrain"))
     trained = "select outcome from reporting.model_training where (scorer, dated_on) = ('readmission', :day)"
     assert airflow.site.value(trained, day=DAYS[4]) == "trained"
-    line = airflow.last_line(airflow.finished(1, "claimwatch_retrain")[-1], "claims.readmission")
-    assert f"It takes over at the next run as of {DAYS[4]} or later" in line
+    last = airflow.last_line(airflow.finished(1, "claimwatch_retrain")[-1], "claims.readmission")
+    assert f"It takes over at the next run as of {DAYS[4]} or later" in last
 
 
 def test_the_maintenance_dag_applies_the_retention(airflow):
@@ -110,12 +111,12 @@ def test_the_maintenance_dag_applies_the_retention(airflow):
     airflow.trigger("claimwatch_maintenance")
     assert succeeded(airflow.finished(1, "claimwatch_maintenance"))
     assert dates(airflow.site) == [max(before)]
-    line = airflow.last_line(airflow.finished(1, "claimwatch_maintenance")[-1], "claims")
-    assert line.startswith(f"claims: deleted {len(before) - 1} publications")
+    last = airflow.last_line(airflow.finished(1, "claimwatch_maintenance")[-1], "claims")
+    assert last.startswith(f"claims: deleted {len(before) - 1} publications")
 
 
 def test_a_mistyped_inbox_an_unmounted_one_and_a_lock_that_is_never_freed(site):
-    fill(site)
+    deliver(site, "2024-02-01", [line("C1")], [span()])
     port = free_port()
     limits = {"RETRIES": "1", "RETRY_DELAY_SECONDS": "1", "TASK_TIMEOUT_HOURS": "0.05"}
     variables = {f"CLAIMWATCH_OPERATIONS__{name}": value for name, value in limits.items()}

@@ -32,10 +32,10 @@ def expect(what: str, description: str, **kwargs: Any) -> Expectation:
 def validate(rows: "pd.DataFrame", suite: str, expectations: Sequence[Expectation]) -> list[Verdict]:
     import great_expectations as gx
 
-    context = _context()  # a suite needs one to exist
+    batches = _batches()  # a suite needs its context to exist
     numbered = [built(expectation | {"meta": {"number": number}}) for number, expectation in enumerate(expectations)]
     with warnings.catch_warnings(action="ignore"):  # pandas quotes cells in some
-        batch = context.data_sources.pandas_default.read_dataframe(rows)
+        batch = batches.get_batch({"dataframe": rows})
         counts_only = {"result_format": "BASIC", "partial_unexpected_count": 0}
         results = batch.validate(gx.ExpectationSuite(suite, numbered), result_format=counts_only).results
     by_number = {result.expectation_config.meta["number"]: result for result in results}
@@ -63,6 +63,12 @@ def _verdict(result: Any, rows: int) -> Verdict:
     if not passed and result.expectation_config.type == "expect_column_proportion_of_unique_values_to_be_between":
         return Verdict(False, round(rows * (1 - (found["observed_value"] or 0))))
     return Verdict(passed, int(not passed))
+
+
+@cache
+def _batches() -> Any:
+    asset = _context().data_sources.add_pandas("claimwatch").add_dataframe_asset("rows")
+    return asset.add_batch_definition_whole_dataframe("all")
 
 
 @cache

@@ -14,7 +14,7 @@ from claimwatch.warehouse.statements import execute
 
 log = logging.getLogger(__name__)
 
-ON_A_COUNT = "column_values_to_be_between"
+ON_A_COUNT = "column_max_to_be_between"
 
 
 @dataclass(frozen=True)
