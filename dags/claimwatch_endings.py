@@ -8,7 +8,7 @@ from typing import Any
 from urllib.request import Request, urlopen
 
 from airflow.sdk import Context, RetryDecision, RetryPolicy, get_current_context
-from airflow.sdk.exceptions import AirflowTaskTimeout
+from airflow.sdk.exceptions import AirflowRuntimeError, AirflowTaskTimeout
 
 from claimwatch.errors import ClaimwatchError, Unavailable
 from claimwatch.settings.operations import Operations
@@ -46,7 +46,8 @@ def end_with(line: str) -> None:
 
 class RetryIfUnavailable(RetryPolicy):
     def evaluate(self, exception: BaseException, *_: Any, **__: Any) -> RetryDecision:
-        decide = RetryDecision.retry if isinstance(exception, Unavailable) else RetryDecision.fail
+        may_pass = isinstance(exception, Unavailable | AirflowRuntimeError)  # the second is of Airflow's API server
+        decide = RetryDecision.retry if may_pass else RetryDecision.fail
         return decide(reason=_cause(exception))
 
 

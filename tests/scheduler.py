@@ -71,8 +71,9 @@ class Airflow:
     def path(self, run, task):
         return f"dags/{run['dag_id']}/dagRuns/{run['dag_run_id']}/taskInstances/{task}"
 
-    def last_line(self, run, task, attempt=1):
-        """Of a task's log, apart from the marks by which the UI folds it."""
+    def last_line(self, run, task):
+        """Of the log of a task's last try, apart from the marks by which the UI folds it."""
+        attempt = self.api("GET", self.path(run, task))["try_number"]
 
         def probe():
             lines = [line["event"] for line in self.api("GET", f"{self.path(run, task)}/logs/{attempt}")["content"]]

@@ -118,7 +118,7 @@ def test_the_maintenance_dag_applies_the_retention(airflow):
 def test_a_mistyped_inbox_an_unmounted_one_and_a_lock_that_is_never_freed(site):
     deliver(site, "2024-02-01", [line("C1")], [span()])
     port = free_port()
-    limits = {"RETRIES": "1", "RETRY_DELAY_SECONDS": "1", "TASK_TIMEOUT_HOURS": "0.05"}
+    limits = {"RETRIES": "2", "RETRY_DELAY_SECONDS": "1", "TASK_TIMEOUT_HOURS": "0.05"}
     variables = {f"CLAIMWATCH_OPERATIONS__{name}": value for name, value in limits.items()}
     with running_airflow(site, CLAIMWATCH_INBOX=str(site.folder / "inbx"), **variables) as airflow:
         [run] = airflow.finished(1)
@@ -135,7 +135,8 @@ def test_a_mistyped_inbox_an_unmounted_one_and_a_lock_that_is_never_freed(site):
         airflow.trigger()
         run = airflow.finished(3)[2]
         problem = site.value("select problem from reporting.freshness")
-        assert airflow.last_line(run, "find_sources", attempt=2) == problem
+        assert airflow.last_line(run, "find_sources") == problem
+        assert airflow.tasks(run["dag_run_id"])["find_sources"]["try_number"] == 3
 
         away.replace(site.inbox)
         with site.connect() as db, locked(db, "claims"):

@@ -57,5 +57,6 @@ def test_a_database_with_another_programs_core_is_left_alone_with_advice(postgre
     run_as_admin(site.url, "create schema core", "create table core.patient ()")
     with pytest.raises(UsageError, match=r"has a schema named core, .* Give it a database of its own"):
         site.rows("select 1")
+    assert "no warehouse yet" in typed(site, "status").stdout
     with connect(site.url) as db:
         assert execute(db, "select to_regnamespace('ledger')").scalar() is None
