@@ -22,7 +22,7 @@ def mounted_app() -> Any:
         except HTTPException:
             if bearer or request.method != "GET":
                 raise
-            login = get_auth_manager().get_url_login(next_url=str(request.url))
+            login = get_auth_manager().get_url_login(next_url=f"{request.url.path}?{request.url.query}")
             raise HTTPException(303, headers={"Location": login}) from None
 
     def user_of(request: Request, user: Annotated[Any, Depends(logged_in)]) -> User:

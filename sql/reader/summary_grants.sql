@@ -14,5 +14,5 @@ where
         'subgroup', 'warning'
     )
     and column_name not in ('decision_note', 'file', 'problem')
-    and (table_name, column_name) != ('load_audit', 'message')
+    and (column_name != 'message' or table_name = 'warning')
 group by table_name;

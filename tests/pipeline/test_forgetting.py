@@ -57,6 +57,9 @@ def test_a_forgotten_member_is_in_no_table_and_later_loads_leave_them_out(site):
     deliver(
         site, "2024-01-02", [*theirs("B", "2023-12-28"), *(line(f"N{n}", "P1", FIRST) for n in range(4))], [span(GONE)]
     )
+    # The quarantine keeps no cells of a file with names, but it does keep whose row it was.
+    named = [span(GONE, start="never", last_name="X"), span("P1"), span("P2")]
+    deliver(site, "2024-01-02", spans=named, suffix="_named")
     assert site.run("claims", "2024-01-02").status == "published"
     assert tables_with(site, GONE) == set()
     assert site.value(others.replace(", sum(paid_amount)", "")) == before[0][0] + 4

@@ -22,10 +22,10 @@ def remember(db: Connection, source: str, kind: str, ids: Iterable[str | None]) 
     return bool(execute(db, "forget/remember.sql", source=source, kind=kind, ids=list(ids)).rowcount)
 
 
-def keep_out(db: Connection, source: Source, file_id: int) -> None:
-    """Take forgotten members out of a file that has just been copied, in its transaction."""
+def keep_out(db: Connection, source: Source, file_ids: list[int]) -> None:
+    """Take forgotten members out of files that have just been read, in the same transaction."""
     if execute(db, "select exists (select from ledger.forgotten where source = :name)", name=source.name).scalar():
-        purge(db, source, [file_id])
+        purge(db, source, file_ids)
 
 
 def purge(db: Connection, source: Source, file_ids: list[int] | None = None) -> tuple[int, set[str]]:
@@ -46,17 +46,18 @@ def purge(db: Connection, source: Source, file_ids: list[int] | None = None) -> 
         if own and claims and has_children:
             has_learnt |= remember(db, source.name, "claim", (each for row in gone for each in row.claims))
     has_learnt |= remember(db, source.name, "member", members)
-    count += execute(db, "forget/quarantine.sql", source=source.name, file_ids=file_ids, **_keys(source)).rowcount
+    count += execute(db, "forget/quarantine.sql", source=source.name, file_ids=file_ids, **_names(source)).rowcount
     if not has_learnt:
         return count, members
     more, others = purge(db, source)  # the new ids may stand in files that came earlier
     return count + more, members | others
 
 
-def _keys(source: Source) -> dict[str, list[str]]:
-    """The names under which the quarantine's JSON holds ids."""
+def _names(source: Source) -> dict[str, list[str]]:
+    """Where the quarantine holds ids: under which keys of its cells, and for which tables as the unit."""
     columns = [column for table in source.tables for column in table.columns]
-    return {
+    keys = {
         kind: [name for column in columns if column.name in ids for name in (column.name, *column.headers)]
         for kind, ids in (("member_keys", MEMBER_IDS), ("claim_keys", CLAIM_IDS))
     }
+    return keys | {"member_tables": [table.name for table in source.tables if table.group_key in MEMBER_IDS]}

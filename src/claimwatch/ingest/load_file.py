@@ -34,6 +34,7 @@ def take(db: Connection, source: Source, file: InboxFile, settings: Ingest, pres
         current = [Entry(db, source, part, settings).take() for part in parts_to_take(source, file, settings)]
     except Blocked as cause:
         current = [Entry(db, source, Part(file, settings.max_unpacked_gb), settings).block(cause)]
+    forgotten.keep_out(db, source, current)
     place = {"source": source.name, "path": file.path, "current": current}
     execute(db, "ingest/supersede_renamed.sql", present=present, **place)
     execute(db, "ingest/supersede.sql", **place)
@@ -111,7 +112,6 @@ class Entry:
         log.info("%s: loading", self.name)
         own = {"file_id": self.fields["file_id"]}
         tally = load(self.db, self.part, layout, own | (self.match.constants or {}), self.settings)
-        forgotten.keep_out(self.db, self.source, own["file_id"])
         self.fields["content"] = self.part.content()
         if fault := tally.fault(layout, self.settings):
             raw = identifier(f"raw.{layout.table.name}")

@@ -42,7 +42,7 @@ class Chart:
 
     @property
     def size(self) -> dict[str, int]:
-        width, height = {"number": (3, 20), "table": (12, 56)}.get(self.kind, (6, 46))
+        width, height = {"number": (3, 20), "table": (12, 46)}.get(self.kind, (6, 46))
         return {"width": self.width or width, "height": self.height or height}
 
 
@@ -137,7 +137,7 @@ def _params(chart: Chart) -> dict[str, Any]:
         return {"viz_type": "big_number_total", "metric": _sql(chart.value, chart.title), "y_axis_format": chart.format}
     if chart.kind == "table":
         formats = {
-            name: "$,.0f" if name.endswith("amount") else ".0%" if "rate" in name else ",~f" for name in chart.columns
+            name: "$,.0f" if "amount" in name else ".0%" if "rate" in name else ",~f" for name in chart.columns
         }
         return {
             "viz_type": "table",
@@ -155,6 +155,7 @@ def _params(chart: Chart) -> dict[str, Any]:
         "x_axis": _column(chart.x),
         "metrics": [_sql(value, name) for name, value in chart.values.items()],
         "groupby": [_column(chart.by)] if chart.by else [],
+        "x_axis_time_format": "%b %Y" if chart.x == "month" else "%Y-%m-%d",
         "y_axis_format": chart.format,
         "show_legend": bool(chart.by) or len(chart.values) > 1,
         "row_limit": 10_000,
