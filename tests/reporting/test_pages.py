@@ -130,8 +130,10 @@ def test_every_link_opens_and_none_holds_an_id(published):
     addresses = {address for page in pages for address in Parsed(page.text).addresses if "key=" in address}
     assert {address.partition("?")[0] for address in addresses} == {"claim", "member", "provider"}
     assert not any(each in address for address in addresses for each in (LONG_ID, "REPEAT", "script"))
+    assert not any("None" in texts(page) for page in pages)
     for address in addresses:
-        assert "script" not in Parsed(client.get(address).raise_for_status().text).tags
+        opened = Parsed(client.get(address).raise_for_status().text)
+        assert "script" not in opened.tags and "None" not in opened.texts
 
 
 def test_filters_and_paging(published, monkeypatch):
