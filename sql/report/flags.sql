@@ -1,8 +1,15 @@
 -- One row: a source's flags, the dollars at stake in its queue, and those confirmed and recovered.
 select flags.*, queue.*, recovery.*
 from (
-    select count(*) as flagged, count(decision) as decided from reporting.claim_anomaly
-    where source = :source and is_flagged
+    select count(*) as flagged, count(decision.decision) as decided
+    from scores.current as edition
+    inner join scores.claim as claim
+        on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
+    left join scores.decision as decision
+        on
+            (decision.source, decision.subject, decision.subject_id, decision.claim_version)
+            = (:source, 'claim', claim.claim_id, claim.claim_version)
+    where edition.source = :source and claim.is_flagged
 ) as flags
 cross join (
     select count(*) as queued, coalesce(sum(amount_at_stake), 0) as at_stake from reporting.claim_queue
