@@ -136,9 +136,7 @@ def _params(chart: Chart) -> dict[str, Any]:
     if chart.kind == "number":
         return {"viz_type": "big_number_total", "metric": _sql(chart.value, chart.title), "y_axis_format": chart.format}
     if chart.kind == "table":
-        formats = {
-            name: "$,.0f" if "amount" in name else ".0%" if "rate" in name else ",~f" for name in chart.columns
-        }
+        formats = {name: "$,.0f" if "amount" in name else ".0%" if "rate" in name else ",~f" for name in chart.columns}
         return {
             "viz_type": "table",
             "query_mode": "raw",
