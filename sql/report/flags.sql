@@ -1,6 +1,5 @@
 -- One row: a source's flags, the dollars at stake in its queue, and those confirmed and recovered.
-select flags.*, queue.*, recovery.*
-from (
+with flags as (
     select count(*) as flagged, count(decision.decision) as decided
     from scores.current as edition
     inner join scores.claim as claim
@@ -10,13 +9,17 @@ from (
             (decision.source, decision.subject, decision.subject_id, decision.claim_version)
             = (:source, 'claim', claim.claim_id, claim.claim_version)
     where edition.source = :source and claim.is_flagged
-) as flags
-cross join (
+),
+
+queue as (
     select count(*) as queued, coalesce(sum(amount_at_stake), 0) as at_stake from reporting.claim_queue
     where source = :source
-) as queue
-cross join (
+),
+
+recovery as (
     select coalesce(sum(identified_amount), 0) as identified, coalesce(sum(recovered_amount), 0) as recovered
     from reporting.recovery
     where source = :source
-) as recovery;
+)
+
+select flags.*, queue.*, recovery.* from flags cross join queue cross join recovery;

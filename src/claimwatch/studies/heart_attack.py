@@ -121,7 +121,7 @@ def _clusters(title: str, pipeline: Pipeline, examples: Examples, training: np.n
     )
     table = table[members.nunique() >= SMALLEST_CELL].reset_index(names=["nine-month cost", "cluster"])
     table = table[[len(pipeline[-1].form_.centroids[number]) > 0 for number in table["nine-month cost"]]]
-    figure = Figure(figsize=(11, 3), layout="constrained")
+    figure = Figure(figsize=(14, 3), layout="constrained")
     for number, axes in enumerate(figure.subplots(1, len(BUCKETS))):
         rows = table[table["nine-month cost"] == number].set_index("cluster").filter(like="diagnoses ")
         for cluster, pattern in zip(rows.index, rows.to_numpy(), strict=True):
