@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 from claimwatch.codes import hcc
 
-MAPPED = sorted({code for code, model in defaults.dx_to_cc_default if model in hcc.MODELS.values()})
+OURS = {key: found for key, found in defaults.dx_to_cc_default.items() if key[1] in hcc.MODELS.values()}
+# The package edits only one of a code's two categories, and not always the same one.
+UNSTEADY = {key[0] for key, found in OURS.items() if len(found) > 1 and key in defaults.edits_default}
+MAPPED = sorted({code for code, _ in OURS} - UNSTEADY)
 EDITED = sorted({code for code, _ in defaults.edits_default}.intersection(MAPPED))
 INTERACTING = ["E1122", "E119", "I5022", "I5023", "J449", "N184", "I4891", "C50911", "C787", "F1120", "F200", "D66"]
 
@@ -24,6 +27,10 @@ def test_the_score_and_categories_are_the_package_s(codes, version, age, sex, du
     found = frozenset().union(*(hcc.categories(f"10:{code}", version, age, sex) for code in codes))
     assert hcc.gravest(found, version) == set(theirs.hcc_list)
     assert hcc.score(found, version, age, sex, dual) == pytest.approx(theirs.risk_score)
+
+
+def test_an_edit_takes_all_the_categories_of_a_code():
+    assert [hcc.categories("10:I70431", "V28", age, "male") for age in (5, 70)] == [set(), {"263", "383"}]
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,9 @@ def has_category(code: str) -> bool:
 @cache
 def categories(code: str, version: Version, age: int, sex: str | None) -> frozenset[str]:
     """A diagnosis's categories, after CMS's edits for age and sex."""
-    found = {category: {text} for category, text in _mapped(code, version)}
-    return frozenset(apply_edits(found, age, SEXES.get(sex or "", ""), MODELS[version], defaults.edits_default))
+    person = (age, SEXES.get(sex or "", ""), MODELS[version], defaults.edits_default)
+    # One at a time: of a code with two categories, the package edits whichever comes last out of a set.
+    return frozenset().union(*(apply_edits({category: {text}}, *person) for category, text in _mapped(code, version)))
 
 
 @lru_cache(100_000)
