@@ -1,4 +1,5 @@
 -- One row for each version of the members' claims, in core or in the history of scores.
+drop table if exists pg_temp.forgotten_claim;
 create temporary table forgotten_claim on commit drop as
 select claim_id, claim_key, fingerprint as claim_version from core.claim
 where source = :source and member_id = any(:members)

@@ -8,5 +8,5 @@ where
     and (:as_of is null or as_of = :as_of)
     and (:top is null or :rank <= :top)
     and (not :flagged or :is_flagged)
-    and (not :undecided or decision is null)
+    and (not :undecided or :is_undecided)
 order by :ordering;

@@ -37,6 +37,7 @@ told_before as (
         on (entry.subject, entry.subject_id, entry.decision) = (review.subject, review.subject_id, review.decision)
     where
         review.source = coalesce(entry.source, review.source) and review.scorer in ('', entry.scorer)
+        and (entry.subject != 'claim' or to_hex(review.claim_version) = split_part(entry.review_key, '-', 2))
         and coalesce(entry.note = review.note, entry.note is null)
         and coalesce(entry.amount = review.amount, entry.amount is null)
         and (
@@ -59,6 +60,8 @@ select
     known.paid_amount,
     known.excess_amount,
     coalesce(entry.amount != held.amount, entry.amount is not null) as has_new_amount,
+    held.review_id > cast(substring(entry.review_key from '-([0-9]{1,9})$') as integer) as is_held_later,
+    held.decision as held_decision,
     held.decided_by as held_by,
     held.decided_at as held_since,
     held.origin as held_origin,

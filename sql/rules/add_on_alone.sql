@@ -23,7 +23,7 @@ line as not materialized (
 add_on as (
     select
         line.claim_key, line.claim_id, line.member_id, line.provider_id, line.line_number, line.service,
-        line.service_date, line.paid_amount,
+        line.service_date, line.own_amount,
         bool_and(edit.is_listed) as is_listed, array_agg(edit.primary_service) as primaries,
         min(edit.file) as file, min(edit.effective_on) as effective_on,
         nullif(max(coalesce(edit.deleted_on, 'infinity')), 'infinity') as effective_until
@@ -32,12 +32,12 @@ add_on as (
     where line.paid_amount > 0 and line.service_date between edit.effective_on and coalesce(edit.deleted_on, 'infinity')
     group by
         line.claim_key, line.claim_id, line.member_id, line.provider_id, line.line_number, line.service,
-        line.service_date, line.paid_amount
+        line.service_date, line.own_amount
 )
 
 select
     add_on.claim_key, add_on.claim_id, add_on.member_id, add_on.line_number, add_on.service, add_on.file,
-    add_on.effective_on, add_on.effective_until, add_on.paid_amount as amount
+    add_on.effective_on, add_on.effective_until, add_on.own_amount as amount
 from add_on
 where
     not exists (

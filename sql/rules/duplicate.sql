@@ -2,7 +2,8 @@
 -- Authority: The plan's own claims
 -- One row for each paid claim that is like an earlier one of the same payer, member, provider, clinician, date, codes
 -- and modifiers. Revenue codes count where there is no DRG or service; with no code at all, the amount must match.
--- Late charges and the interim bills of one stay are no duplicates, nor is a distinct visit, by condition code G0.
+-- Late charges and the interim bills of one stay are no duplicates, nor is a distinct visit or a change to a claim, by
+-- condition code G0 or D9, nor a claim with a modifier for a repeated service.
 with claim as not materialized (
     select
         *,
@@ -10,7 +11,7 @@ with claim as not materialized (
     from checked_claim
     where
         from_date is not null and paid_amount > 0 and not is_late_charge
-        and coalesce(condition_codes, '') not like '%G0%'
+        and coalesce(condition_codes, '') !~ 'G0|D9' and coalesce(modifiers, '') !~ '\m(76|77|91)\M'
 ),
 
 -- Few claims share a visit, so only those few have their codes put in order.

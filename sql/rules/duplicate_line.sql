@@ -3,7 +3,8 @@
 -- Unless: duplicate
 -- Not for: cms_synpuf, which has no modifiers
 -- One row for each paid line that is like an earlier one of its visit, on its own claim or another: the same service,
--- modifiers, revenue code and units. A modifier for a repeated or distinct service excuses it, as does condition G0.
+-- modifiers, revenue code and units. A modifier for a repeated or distinct service excuses it, as does condition G0
+-- or D9.
 with line as not materialized (
     select *, hashtextextended(service, visit) as billed from checked_line
     where service is not null and paid_amount > 0 and not is_late_charge
@@ -24,7 +25,8 @@ twin as (
     from line
     where
         billed in (select repeated.billed from repeated)
-        and coalesce(modifiers, '') !~ '\m(59|76|77|91|X[EPSU])\M' and coalesce(condition_codes, '') not like '%G0%'
+        and coalesce(modifiers, '') !~ '\m(59|76|77|91|X[EPSU])\M' and coalesce(condition_codes, '') !~ 'G0|D9'
+        and (:source, care_setting) != ('cms_cclf', 'equipment') -- its file has no modifiers
     window alike as (
         partition by
             billed, member_id, revenue_center, coalesce(units, 1),

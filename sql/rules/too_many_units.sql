@@ -30,8 +30,8 @@ in_force as (
 limited as (
     select
         line.claim_key, line.claim_id, line.member_id, line.line_number, line.service, line.service_date,
-        line.paid_amount, edit.most_units, in_force.name as file, in_force.effective_on, in_force.next_on,
-        line.arrival, greatest(line.units, 1) as units,
+        line.paid_amount, line.own_amount, edit.most_units, in_force.name as file, in_force.effective_on,
+        in_force.next_on, line.arrival, greatest(line.units, 1) as units,
         coalesce(starts_with(edit.indicator, '1'), true) as is_by_line,
         hashtextextended(
             case
@@ -45,6 +45,11 @@ limited as (
     inner join in_force on edit.file_id = in_force.file_id
     where
         line.paid_amount > 0
+        -- A professional's line can cover each day from its own to the claim's last.
+        and (
+            line.claim_type = 'professional'
+            and line.units between edit.most_units + 1 and edit.most_units * (line.to_date - line.service_date + 1)
+        ) is not true
         and line.service_date >= in_force.used_from and line.service_date < coalesce(in_force.next_on, 'infinity')
         and in_force.biller = case
             when line.care_setting = 'equipment' then 'dme'
@@ -73,7 +78,7 @@ running as (
 select
     claim_key, claim_id, member_id, line_number, service, billed, most_units, file, effective_on,
     case when isfinite(next_on) then next_on - 1 end as effective_until,
-    round(paid_amount * least(units, billed - most_units) / units, 2) as amount,
+    round(own_amount * least(units, billed - most_units) / units, 2) as amount,
     case when is_by_line then 'on one line' else 'in a day' end as counted,
     case when service_date < effective_on then ' in the earliest table loaded, which is later than the service' else ''
     end as caveat

@@ -7,7 +7,7 @@
 -- latest file that has an edit speaks for it.
 with line as (
     select
-        claim_key, claim_id, member_id, line_number, service_date, service, modifiers, paid_amount, visit,
+        claim_key, claim_id, member_id, line_number, service_date, service, modifiers, paid_amount, own_amount, visit,
         case when claim_type = 'professional' then 'pra' else 'oph' end as biller
     from checked_line
     where
@@ -37,7 +37,7 @@ edit as (
 
 select distinct on (together.claim_key, together.line_number, together.service)
     together.claim_key, together.claim_id, together.member_id, together.line_number, together.service,
-    together.column_1, together.related_claim_id, together.paid_amount as amount,
+    together.column_1, together.related_claim_id, together.own_amount as amount,
     edit.file, edit.effective_on, edit.deleted_on as effective_until,
     case edit.modifier_indicator when '0' then 'whatever its modifiers' else 'and no modifier sets it apart' end
         as excuse

@@ -82,3 +82,11 @@ def test_rows_that_name_only_an_admission_go_too_also_when_they_are_loaded_again
     site.run("mimic4", through=Step.AGGREGATE)
     assert site.value("select count(distinct file_id) from raw.mimic4_diagnosis") == 2
     assert tables_with(site, ids) == set()
+
+
+def test_an_id_that_is_also_another_members_plan_id_erases_nobody(site):
+    deliver(site, FIRST, [line("A", "7", "2023-12-01")], [span("7", member_id="1002"), span("1002")])
+    site.run("claims", FIRST, Step.AGGREGATE)
+    with pytest.raises(UsageError, match="2 members have this id"):
+        erase(site, "1002")
+    assert site.value("select count(*) from core.member") == 2

@@ -155,6 +155,14 @@ def test_a_second_copy_of_an_export_does_not_reverse_the_first(plan):
     assert decided(plan) == [(LONG_ID, "dismissed"), ("REPEAT", "confirmed")]
 
 
+def test_a_second_copy_does_not_overwrite_an_amount(plan):
+    decide(plan, "claim", "REPEAT", "confirmed")
+    copies = [exported(plan, f"{name}.xlsx", ["claim_anomaly"]) for name in ("first", "second")]
+    for path, amount in zip(copies, (50, 80), strict=True):
+        edit(path, "claim_anomaly", "claim_id", "REPEAT", decision_amount=amount)
+    assert [read_back(plan, path) for path in copies] == [{"recorded": 1}, {"conflicting": 1}]
+
+
 def test_someone_who_changes_their_own_decision_keeps_the_credit(plan):
     who = "select decision, decided_by from reporting.claim_anomaly where claim_id = 'REPEAT'"
     path = exported(plan, "own.xlsx", ["claim_anomaly"])

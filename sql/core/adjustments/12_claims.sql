@@ -1,5 +1,5 @@
 -- One statement for each claim and day with news of it: its lines added up, or a void if it has none left. Refunds are
--- no services. Without a code type, a code's shape or date tells its revision.
+-- no services, nor are denied lines beside others. Without a code type, a code's shape or date tells its revision.
 -- A claim is denied if all its lines are. Where the file does not say, so is a finished hospital bill on which nothing
 -- was paid or allowed. Survey and encounter records, with no status, paid date or price, are taken for care.
 create temporary table statement on commit drop as
@@ -33,9 +33,12 @@ claim as (
         bool_and(coalesce(is_denied, false) or coalesce(frequency = '0', false)) as is_denied,
         bool_and(is_denied is null) as is_silent,
         count(paid_date) > 0 as has_paid_date,
-        sum(abs(units)) filter (where coalesce(paid_amount, 0) >= 0) as units,
-        string_agg(service, ' ') filter (where coalesce(paid_amount, 0) >= 0) as services,
-        string_agg(modifiers, ' ') filter (where coalesce(paid_amount, 0) >= 0) as modifiers,
+        sum(abs(units)) filter (where coalesce(paid_amount, 0) >= 0 and is_denied is not true) as units,
+        coalesce(
+            string_agg(service, ' ') filter (where coalesce(paid_amount, 0) >= 0 and is_denied is not true),
+            min(service) filter (where is_denied)
+        ) as services,
+        string_agg(modifiers, ' ') filter (where coalesce(paid_amount, 0) >= 0 and is_denied is not true) as modifiers,
         string_agg(revenue_center, ' ') as revenue_centers,
         bool_or(revenue_center like '045_' or revenue_center = '0981' or place_of_service = '23') as is_emergency,
         max(drg) as drg,

@@ -60,3 +60,7 @@ select
     file_id, record, known_on, claim_id, member_id, claim_type, from_date, to_date, paid_date, original_claim_id,
     1 as line_number, '8' as frequency
 from cclf_cancelled;
+
+-- An adjustment can come months before the cancellation of its original. Condition code D9 marks a changed claim.
+update cclf_line set condition_codes = 'D9'
+where adjustment = 2 and claim_type != 'pharmacy';

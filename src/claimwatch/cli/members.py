@@ -58,4 +58,6 @@ def forget(
     with opened(settings) as db:
         name, rows = erase(db, settings, member.strip(), source)
     typer.echo(f"{name}: {rows:,} rows erased. Later loads will leave the member out.")
+    if not rows:
+        typer.echo("No row had this id, so it is kept out only as a member_id or MBI, and not as the plan's own id.")
     typer.echo("Inbox files, backups and earlier exports still hold them; reporting.audit_log lists the exports.")

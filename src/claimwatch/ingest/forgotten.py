@@ -1,16 +1,17 @@
-"""Keeps forgotten members out of the raw tables and the quarantine. Only digests of their ids are stored."""
+"""Takes forgotten members out of every table, and keeps them out. Only digests of their ids are stored."""
 
 from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
 from claimwatch.sources.declaration import Source, Table
-from claimwatch.warehouse.statements import execute, identifier
+from claimwatch.warehouse.statements import execute, fragment, identifier
 
 # A row that has two ids of a member shows that they are one person.
 MEMBER_IDS = ("member_id", "mbi", "previous_mbi")
 # A table that names no member, such as a claim's diagnoses, has one of these.
 CLAIM_IDS = ("claim_id", "admission_id")
+OF_SERIES = "series_id in (select series_id from scores.series where source = :source)"
 
 
 def columns_of(table: Table, names: Iterable[str]) -> list[str]:
@@ -25,7 +26,12 @@ def remember(db: Connection, source: str, kind: str, ids: Iterable[str | None]) 
 def keep_out(db: Connection, source: Source, file_ids: list[int]) -> None:
     """Take forgotten members out of files that have just been read, in the same transaction."""
     if execute(db, "select exists (select from ledger.forgotten where source = :name)", name=source.name).scalar():
-        purge(db, source, file_ids)
+        ids = sorted(purge(db, source, file_ids)[1])
+        # The files may show that a member who is already built is the forgotten one under another id.
+        built = "select exists (select from core.claim where source = :name and member_id = any(:ids))"
+        built += " or exists (select from core.member where source = :name and member_id = any(:ids))"
+        if execute(db, built, name=source.name, ids=ids).scalar():
+            erase_derived(db, source.name, ids)
 
 
 def purge(db: Connection, source: Source, file_ids: list[int] | None = None) -> tuple[int, set[str]]:
@@ -51,6 +57,19 @@ def purge(db: Connection, source: Source, file_ids: list[int] | None = None) -> 
         return count, members
     more, others = purge(db, source)  # the new ids may stand in files that came earlier
     return count + more, members | others
+
+
+def erase_derived(db: Connection, source: str, members: list[str]) -> int:
+    """Tables are found by their columns, so that a new one is never missed."""
+    whose = {"source": source, "members": members}
+    execute(db, "forget/claims.sql", **whose)
+    rows = execute(db, "forget/rest.sql", **whose).scalar_one()
+    for table, columns in execute(db, "forget/tables.sql").all():
+        own = "source = :source" if "source" in columns else OF_SERIES
+        theirs = "claim_key in (select claim_key from forgotten_claim)"
+        theirs = "member_id = any(:members)" if "member_id" in columns else theirs
+        rows += execute(db, f"delete from :table where {own} and {theirs}", table=fragment(table), **whose).rowcount
+    return rows
 
 
 def _names(source: Source) -> dict[str, list[str]]:

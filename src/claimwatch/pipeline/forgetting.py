@@ -3,15 +3,13 @@
 from sqlalchemy import Connection
 
 from claimwatch.errors import UsageError
-from claimwatch.ingest.forgotten import MEMBER_IDS, columns_of, purge, remember
+from claimwatch.ingest.forgotten import MEMBER_IDS, columns_of, erase_derived, purge, remember
 from claimwatch.settings import Settings
 from claimwatch.sources import NAMES, declared
 from claimwatch.sources.declaration import Source
 from claimwatch.warehouse.audit import audit
 from claimwatch.warehouse.connection import locked
-from claimwatch.warehouse.statements import execute, fragment, identifier
-
-OF_SERIES = "series_id in (select series_id from scores.series where source = :source)"
+from claimwatch.warehouse.statements import execute, identifier
 
 
 def forget(db: Connection, settings: Settings, member: str, name: str | None) -> tuple[str, int]:
@@ -21,7 +19,7 @@ def forget(db: Connection, settings: Settings, member: str, name: str | None) ->
         members = _named(db, source, member) or {member}
         remember(db, source.name, "member", members)
         rows, aliases = purge(db, source)
-        rows += _erase_derived(db, source.name, sorted(members | aliases))
+        rows += erase_derived(db, source.name, sorted(members | aliases))
         audit(db, "forget", "a member", source.name, rows)
     return source.name, rows
 
@@ -40,27 +38,16 @@ def _only_source(db: Connection, settings: Settings, member: str) -> str:
 
 
 def _named(db: Connection, source: Source, given: str) -> set[str]:
-    """The id itself if any row has it, or else that of the member who has it as the plan's own id."""
+    """The member who has this as their id, in any row, or as the plan's own id."""
+    sql = "select distinct member_id from core.member where source = :source and :given in (member_id, plan_member_id)"
+    found = set(execute(db, sql, source=source.name, given=given).scalars())
     for table in source.tables:
         if own := columns_of(table, MEMBER_IDS):
             sql = "select exists (select from :raw where :given in (:ids))"
             if execute(db, sql, raw=identifier(f"raw.{table.name}"), ids=identifier(*own), given=given).scalar():
-                return {given}
-    sql = "select distinct member_id from core.member where source = :source and :given in (member_id, plan_member_id)"
-    found = set(execute(db, sql, source=source.name, given=given).scalars())
+                # Where rows link a person's ids, as Medicare's do, all of them are that person's.
+                found = (found if columns_of(table, ["plan_member_id"]) else set()) | {given}
+                break
     if len(found) > 1:
-        raise UsageError(f"In {source.name}, {len(found)} members have this as the plan's id. Give the member_id.")
+        raise UsageError(f"In {source.name}, {len(found)} members have this id or plan id. Give their other id.")
     return found
-
-
-def _erase_derived(db: Connection, source: str, members: list[str]) -> int:
-    """Tables are found by their columns, so that a new one is never missed."""
-    whose = {"source": source, "members": members}
-    execute(db, "forget/claims.sql", **whose)
-    rows = execute(db, "forget/rest.sql", **whose).scalar_one()
-    for table, columns in execute(db, "forget/tables.sql").all():
-        own = "source = :source" if "source" in columns else OF_SERIES
-        theirs = "claim_key in (select claim_key from forgotten_claim)"
-        theirs = "member_id = any(:members)" if "member_id" in columns else theirs
-        rows += execute(db, f"delete from :table where {own} and {theirs}", table=fragment(table), **whose).rowcount
-    return rows

@@ -165,7 +165,9 @@ def _standing(entry: Entry, match: Row[Any]) -> str | None:
     then, now = entry.review_key.split("-"), match.review_key.split("-")
     if len(then) < len(now) or then[0] != now[0]:
         return "its id is not the one exported. Spreadsheets change long ids in CSV, so export as .xlsx"
-    if (then[2] == now[2] and not match.has_new_amount) or match.is_told_before:
+    # A file may be imported again, but a page's button is always meant.
+    is_old = match.is_told_before and (entry.origin or match.held_key == match.review_key)
+    if (then[2] == now[2] and not match.has_new_amount) or is_old:
         return "unchanged"
     if not entry.decision:
         return "undecided"
@@ -173,7 +175,8 @@ def _standing(entry: Entry, match: Row[Any]) -> str | None:
         return "outdated"
     # Someone who goes on working in their own copy may change their mind.
     is_own = entry.origin and (entry.origin, entry.decided_by) == (match.held_origin, match.held_by)
-    return "conflicting" if match.held_key and match.held_key.split("-")[2] != then[2] and not is_own else None
+    has_moved = match.held_key and (match.is_held_later or match.held_key.split("-")[2] != then[2])
+    return "conflicting" if has_moved and not is_own else None
 
 
 def _fault(entry: Entry, matches: list[Row[Any]]) -> str | None:
@@ -200,6 +203,7 @@ def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], care: 
     stays = _by_subject(db, "member", "select source, member_id, stay_id from reporting.readmission_risk", wanted)
     for subject, (entry, match) in wanted.items():
         source, key = subject.source, subject[:3]
+        is_lapsing = (subject.kind, entry.decision) == ("member", "dismissed")
         values = {
             "source": source,
             "claim_version": match.claim_version,
@@ -208,7 +212,7 @@ def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], care: 
             "origin": entry.origin,
             "scorer": subject.scorer,
             "note": entry.note,
-            "anew": entry.is_made_now and entry.decision == "contacted",
+            "anew": entry.is_made_now and (entry.decision == "contacted" or is_lapsing),
             "amount": entry.amount,
             **{name: getattr(match, name) for name in ("was_flagged", "claim_key", "paid_amount", "excess_amount")},
             "rules": [hit.rule for hit in rules[key] if hit.claim_key == match.claim_key],
@@ -225,7 +229,8 @@ def _store(db: Connection, wanted: dict[Subject, tuple[Entry, Row[Any]]], care: 
             for each in [subject, *(stay for stay in listed if stay not in wanted)]
         ]
         if any(added) and subject.kind in ("member", "stay") and not subject.scorer:
-            outcome = {"contacted": "reached", "reopened": "reopened"}.get(entry.decision or "")
+            undoes_call = (match.held_decision, entry.decision) == ("contacted", "reopened")
+            outcome = "reached" if entry.decision == "contacted" else "reopened" if undoes_call else None
             called = Contact(subject.member_id or subject.id, outcome, source, note=entry.note)
             follow_decision(db, called, entry.decided_by or "", care)
         yield "recorded" if any(added) else "unchanged"

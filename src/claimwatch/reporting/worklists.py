@@ -26,6 +26,7 @@ class Worklist:
     rank: str = "rank"
     blanks: tuple[str, ...] = ()
     """The columns to fill in that its view lacks."""
+    undecided: str = "decision is null"
 
 
 WORKLISTS = {
@@ -40,7 +41,14 @@ WORKLISTS = {
     ),
     "claim_anomaly": Worklist("claim_id", "is_flagged", version="claim_version"),
     "provider_anomaly": Worklist("provider_id", "(flagged > 0 or reasons is not null)", has_history=False),
-    "member_risk": Worklist("member_id", "tier = 'high'", order="source, scorer, rank, member_id"),
+    "member_risk": Worklist(
+        "member_id",
+        "tier = 'high'",
+        order="source, scorer, rank, member_id",
+        # A contact or a dismissal lapses, as it does on the call list.
+        undecided="""(decision is null or decision != 'confirmed'
+            and (source, member_id, scorer) in (select source, member_id, subject_id from scores.open_cause))""",
+    ),
     "readmission_risk": Worklist("stay_id", "is_flagged"),
 }
 HHP_ENTRY, CARE_LIST = "hhp_entry", "care_list"
@@ -73,6 +81,7 @@ def read_worklist(db: Connection, name: str, selection: Selection) -> pa.Table:
         subject_id=identifier(worklist.subject_id),
         version=fragment(worklist.version),
         is_flagged=fragment(worklist.flagged),
+        is_undecided=fragment(worklist.undecided),
         ordering=fragment(worklist.order),
         **vars(selection),
     )

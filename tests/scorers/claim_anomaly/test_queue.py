@@ -74,6 +74,8 @@ def test_a_confirmed_claim_is_followed_through_voids_replacements_and_refunds(pl
         line("R2", "P0", paid=30, original_claim_id="R1", **replaces),
         line("P1 copy", "P1", paid=-9),
         line("P2 copy", "P2", paid=95, **replaces),
+        line("P3 copy", "P3", claim_frequency_code=8),
+        line("P3 anew", "P3", paid=80, hcpcs_code="99212"),
     ]
     deliver(plan, NEXT, later)
     plan.run("claims", NEXT)
@@ -82,7 +84,7 @@ def test_a_confirmed_claim_is_followed_through_voids_replacements_and_refunds(pl
         ("P0 copy", 60, 60, "R2"),
         ("P1 copy", 89, 9, "P1 copy"),
         ("P2 copy", 88, 0, "P2 copy"),
-        ("P3 copy", 87, 0, "P3 copy"),
+        ("P3 copy", 87, 7, "P3 anew"),
         ("large copy", 100, 100, None),
     ]
 

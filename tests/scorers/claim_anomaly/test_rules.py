@@ -70,6 +70,14 @@ CASES = {
     ),
     "twice on a claim": ([[of("99213"), of("99213", 90)]], [("duplicate_line", "2", 90)]),
     "a whole claim again": ([[of("99213"), of("36415", 3)]] * 2, [("duplicate", None, 103)]),
+    "the denied line billed again": (
+        [[of("99213"), of("20610", claim_status="denied")], [of("99213", claim_status="denied"), of("20610")]],
+        [],
+    ),
+    "repeats on claims of their own": ([[of("71045")], *[[of("71045", hcpcs_modifier_1="76")]] * 2], []),
+    "a changed claim": ([[of("G0463", **FACILITY)], [of("G0463", condition_code_1="D9", **FACILITY)]], []),
+    "units over three days": ([[of("77777", service_unit_quantity=9, end="2024-01-12")]], []),
+    "a denied test for men": ([[of("99213"), of("84153", claim_status="denied")]], []),
     "both knees": ([[of("20610", hcpcs_modifier_1="LT"), of("20610", hcpcs_modifier_1="RT")]], []),
     "repeated tests": ([[of("84132"), *[of("84132", hcpcs_modifier_1="91")] * 2]], []),
     "on two days of a claim": (

@@ -9,6 +9,7 @@ from claimwatch.reporting.document import Section, captioned
 from claimwatch.reporting.formatting import percent
 from claimwatch.reporting.pages import Report
 from claimwatch.reporting.reviews import reason_kinds
+from claimwatch.reporting.worklists import WORKLISTS
 from claimwatch.warehouse.statements import execute, fragment, identifier
 
 # Dates of service and diagnoses can point to a person as surely as an id.
@@ -93,7 +94,7 @@ def _top(report: Report, view: str, columns: str, source: str, scorer: str | Non
     own = {"member_risk": f"{within} and scorer = :scorer", "readmission_risk": "not is_back and is_open is not false"}
     sql = f"""
         select rank, :columns from :view
-        where source = :source and decision is null and {own.get(view, within)} order by rank limit :top
+        where source = :source and {WORKLISTS[view].undecided} and {own.get(view, within)} order by rank limit :top
     """
     rows = report.read(
         sql,
