@@ -1,6 +1,6 @@
 """What 2.5 million invented NCCI pairs add to a first run of the synthetic plan, in CPU seconds with Postgres's.
 
-It reads /proc, and so needs Linux.
+Their load and their rule are timed apart, as two whole runs differ by more than that. It needs Linux's /proc.
 
 python -m benchmarks.ncci_pairs [--scale X]
 """
@@ -8,16 +8,19 @@ python -m benchmarks.ncci_pairs [--scale X]
 import argparse
 import os
 import time
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sqlalchemy import Connection
 
 from benchmarks.warehoused import throwaway_postgres
 from claimwatch import pipeline, synthetic
 from claimwatch.settings import Settings
-from claimwatch.warehouse.statements import execute
+from claimwatch.warehouse.statements import avoiding, execute
 
 AS_OF, PAIRS, FILES = date(2025, 6, 20), 2_500_000, 4
 HEADER = "Notice\r\nColumn 1\tColumn 2\t*=in existence\tEffective\tDeletion\tModifier\tPTP Edit Rationale\r\n"
@@ -41,18 +44,16 @@ def write_pairs(folder: Path, billed: np.ndarray) -> None:
         (folder / f"ccipra-v310r0-f{number}.txt").write_text(HEADER + text)
 
 
-def first_run(url: str, settings: Settings) -> tuple[float, np.ndarray]:
-    """Its seconds, and the services that were billed."""
-    with pipeline.warehouse(url, settings) as db:
-        execute(db, "set max_parallel_workers_per_gather = 0")  # so that one process does all of the server's work
-        server, start = execute(db, "select pg_backend_pid()").scalar_one(), time.process_time()
-        pipeline.run(db, settings, "claims", AS_OF)
-        ticks = sum(map(int, Path(f"/proc/{server}/stat").read_text().rpartition(")")[2].split()[11:13]))
-        seconds = time.process_time() - start + ticks / os.sysconf("SC_CLK_TCK")
-        hits = execute(db, "select count(*) from reporting.claim_rule_hit where rule = 'unbundled'").scalar_one()
-        print(f"{seconds:.1f} s, with {hits:,} unbundled claims", flush=True)
-        billed = execute(db, "select distinct service from core.claim_line where service is not null").scalars()
-        return seconds, np.array(list(billed))
+def cpu_seconds(db: Connection, work: Callable[[], object]) -> float:
+    server = Path(f"/proc/{execute(db, 'select pg_backend_pid()').scalar_one()}/stat")
+
+    def spent() -> float:
+        ticks = sum(map(int, server.read_text().rpartition(")")[2].split()[11:13]))
+        return time.process_time() + ticks / os.sysconf("SC_CLK_TCK")
+
+    start = spent()
+    work()
+    return spent() - start
 
 
 def main() -> None:
@@ -61,9 +62,19 @@ def main() -> None:
     with throwaway_postgres() as server:
         settings = Settings(home=server.home, inbox=str(inbox := server.home / "inbox"))
         synthetic.generate(inbox, "claims", parser.parse_args().scale, end=AS_OF, nights=0)
-        without, billed = first_run(server.url("plain"), settings)
-        write_pairs(inbox / "reference", billed)
-        print(f"The pairs add {first_run(server.url('paired'), settings)[0] / without - 1:.1%}")
+        with pipeline.warehouse(server.url("benchmark"), settings) as db:
+            execute(db, "set max_parallel_workers_per_gather = 0")  # so that one process does all of the server's work
+            run, params = partial(pipeline.run, db, settings, "claims", AS_OF), {"source": "claims", "as_of": AS_OF}
+            whole = cpu_seconds(db, partial(run, pipeline.Step.INGEST))
+            billed = execute(db, "select distinct service from raw.medical_claim where service is not null").scalars()
+            write_pairs(inbox / "reference", np.array(list(billed)))
+            load = cpu_seconds(db, partial(run, pipeline.Step.INGEST))
+            whole += cpu_seconds(db, run)
+            members = list(execute(db, "select distinct member_id from core.claim").scalars())
+            execute(db, "claim_anomaly/checked.sql", members=members, **params)
+            with avoiding(db, "mergejoin", "nestloop"):
+                rule = cpu_seconds(db, partial(execute, db, "rules/unbundled.sql"))
+    print(f"Load {load:.1f} s, rule {rule:.1f} s, all else {whole - rule:.1f} s: {(load + rule) / (whole - rule):.1%}")
 
 
 if __name__ == "__main__":
