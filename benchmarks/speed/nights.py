@@ -1,8 +1,8 @@
-"""A plan's claims: the first run, a night that adds 1%, a full resend, and the views after a year of nights."""
+"""A plan's claims: the first run, nights that add 0.1% or nothing, a full resend, and the views after a year of nights."""
 
 import shutil
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 
 from benchmarks.speed import views
 from benchmarks.speed.bare_copy import bare_copy
@@ -32,8 +32,9 @@ def lines(bench: Bench) -> Iterator[Line]:
     first = run(FIRST)
     yield Line(f"claims, first run ({grown()})", first, PEER, copied)
     for which in ("a night", "the next night"):
-        night = run(synthetic.add_night(inbox))
-        yield Line(f"claims, {which} that adds 1% ({grown()})", night, PEER, copied)
+        night = run(day := synthetic.add_night(inbox, 0.001))
+        yield Line(f"claims, {which} that adds 0.1% ({grown()})", night, PEER, copied)
+    yield Line("claims, a night with no delivery", run(day + timedelta(1)), PEER, copied)
     resend = run(synthetic.add_full_resend(inbox))
     yield Line(f"claims, a full resend ({grown()})", resend, PEER, copied)
     for arguments in (["status"], ["report"], ["export", "claim_anomaly", "--out", inbox / "claims.parquet"]):

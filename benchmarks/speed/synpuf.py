@@ -1,4 +1,4 @@
-"""One whole DE-SynPUF sample, zipped, from its files to all four scores."""
+"""One whole DE-SynPUF sample, zipped, from its files to all its scores."""
 
 from collections.abc import Iterator
 
@@ -11,4 +11,4 @@ def lines(bench: Bench) -> Iterator[Line]:
     peer = timed(bare_copy, bench.empty_database("peer"), inbox / "cms_synpuf")
     bench.empty_database("peer")
     ours = bench.claimwatch("run", url=bench.warehouse(), inbox=inbox)
-    yield Line("DE-SynPUF, files to all four scores", ours, "bare COPY", peer)
+    yield Line("DE-SynPUF, files to all its scores", ours, "bare COPY", peer)

@@ -1,5 +1,5 @@
 -- The rows of a query of claims, each with its lines in one text, in the order that reporting.claim_line numbers them.
-with claim as materialized (select * from (:claims) as chosen),
+with claim as materialized (select chosen.* from (:claims) as chosen),
 
 listed as (
     select

@@ -29,11 +29,17 @@ select
     claim.claim_key,
     claim.as_of,
     coalesce(
-        cast(nullif(split_part(scored.line_expected, ' ', cast(row_number() over placed as integer)), '') as numeric(14, 2)),
+        cast(
+            nullif(split_part(scored.line_expected, ' ', cast(row_number() over placed as integer)), '')
+            as numeric(14, 2)
+        ),
         case when scored.line_expected is null then scored.expected_amount end
     ) as expected_amount,
     coalesce(
-        cast(nullif(split_part(scored.line_excess, ' ', cast(row_number() over placed as integer)), '') as numeric(14, 2)),
+        cast(
+            nullif(split_part(scored.line_excess, ' ', cast(row_number() over placed as integer)), '')
+            as numeric(14, 2)
+        ),
         case when scored.line_excess is null then scored.excess_amount end
     ) as excess_amount,
     case

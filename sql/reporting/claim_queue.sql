@@ -34,7 +34,7 @@ learnt as materialized (
     cross join
         lateral ( -- noqa: ST05
             select * from reporting.claim_queue_weight as dated
-            where (dated.source, dated.as_of) = (edition.source, edition.as_of)
+            where (dated.source, dated.as_of) = (edition.source, edition.as_of) -- noqa: RF03
             offset 0 -- noqa: AM09
         ) as weight
 )

@@ -27,24 +27,26 @@ kin as (
     -- An ended claim that is billed anew with no link: the same visit under another id, or its id under another member.
     select confirmed.review_id, confirmed.source, confirmed.newest_as_of, anew.claim_key
     from confirmed
-    cross join lateral ( -- noqa: ST05
-        select * from core.claim as claim
-        where
-            (claim.source, claim.claim_id, claim.claim_key)
-            = (confirmed.source, confirmed.subject_id, confirmed.claim_key)
-            and claim.known_on <= confirmed.newest_as_of
-        order by claim.known_on desc
-        limit 1
-    ) as ended
-    cross join lateral ( -- noqa: ST05
-        select claim.claim_key from core.claim as claim
-        where
-            (claim.member_id = ended.member_id or claim.claim_id = ended.claim_id)
-            and (claim.source, claim.provider_id, claim.claim_type, claim.from_date)
-            = (ended.source, ended.provider_id, ended.claim_type, ended.from_date)
-        group by claim.claim_key
-        having min(claim.known_on) > confirmed.as_of
-    ) as anew
+    cross join
+        lateral ( -- noqa: ST05
+            select * from core.claim as claim
+            where
+                (claim.source, claim.claim_id, claim.claim_key) -- noqa: RF03
+                = (confirmed.source, confirmed.subject_id, confirmed.claim_key)
+                and claim.known_on <= confirmed.newest_as_of
+            order by claim.known_on desc
+            limit 1
+        ) as ended
+    cross join
+        lateral ( -- noqa: ST05
+            select claim.claim_key from core.claim as claim
+            where
+                (claim.member_id = ended.member_id or claim.claim_id = ended.claim_id)
+                and (claim.source, claim.provider_id, claim.claim_type, claim.from_date)
+                = (ended.source, ended.provider_id, ended.claim_type, ended.from_date)
+            group by claim.claim_key
+            having min(claim.known_on) > confirmed.as_of
+        ) as anew
     where ended.replaced_on <= confirmed.newest_as_of
 ),
 
