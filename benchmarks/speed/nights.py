@@ -1,4 +1,4 @@
-"""A plan's claims: the first run, nights that add 0.1% or nothing, a full resend, and the views after a year of nights."""
+"""A plan's claims: the first run, nights that add 1%, 0.1% or nothing, a full resend, and the views after a year of nights."""
 
 import shutil
 from collections.abc import Iterator
@@ -31,9 +31,10 @@ def lines(bench: Bench) -> Iterator[Line]:
     copied = timed(bare_copy, bench.empty_database("peer"), inbox / "claims")
     first = run(FIRST)
     yield Line(f"claims, first run ({grown()})", first, PEER, copied)
-    for which in ("a night", "the next night"):
-        night = run(day := synthetic.add_night(inbox, 0.001))
-        yield Line(f"claims, {which} that adds 0.1% ({grown()})", night, PEER, copied)
+    night = run(synthetic.add_night(inbox, 0.01))
+    yield Line(f"claims, a night that adds 1% and scores every member again ({grown()})", night, PEER, copied)
+    night = run(day := synthetic.add_night(inbox, 0.001))
+    yield Line(f"claims, a night that adds 0.1% ({grown()})", night, PEER, copied)
     yield Line("claims, a night with no delivery", run(day + timedelta(1)), PEER, copied)
     resend = run(synthetic.add_full_resend(inbox))
     yield Line(f"claims, a full resend ({grown()})", resend, PEER, copied)

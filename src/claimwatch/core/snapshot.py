@@ -70,7 +70,8 @@ class Snapshot:
     @property
     def complete_since(self) -> date:
         """The day by which each of its tables had come at least once."""
-        return max({file.raw_table: file.known_on for file in reversed(self._own_files)}.values(), default=date.min)
+        first = {file.raw_table: file.known_on for file in reversed(self._own_files) if file.raw_table}
+        return max(first.values(), default=date.min)
 
     @cached_property
     def data_date(self) -> date | None:
