@@ -1,4 +1,4 @@
-"""A plan's claims: the first run, nights that add 1%, 0.1% or nothing, a full resend, and the views after a year of nights."""
+"""A plan's claims: the first run, some nights, a full resend, and the views after a year of nights."""
 
 import shutil
 from collections.abc import Iterator
