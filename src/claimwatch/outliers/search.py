@@ -11,16 +11,15 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator
-from sklearn.neighbors import NearestNeighbors
-from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from claimwatch.learning.archive import Stored
+from claimwatch.outliers import cells
 
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 PROBES = 32
-# A tree pays while a neighbourhood's radius is under this share of the usual distance between rows.
-TIGHT = 0.35
+# A tree visits about the rows within twice a neighbourhood's radius. It pays while those are at most this many times k.
+TREE_VISITS = 15
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ class NeighbourSearch(BaseEstimator, Stored, kind="neighbour search"):
         self.n_neighbors_ = min(self.n_neighbors, len(rows) - 1)
         self.rows_, inverse = distinct(rows)
         self.counts_ = np.bincount(inverse)
-        self.uses_tree_ = self.metric != "euclidean" or self._has_tight_neighbourhoods()
+        self.uses_tree_ = self.metric != "euclidean" or self._suits_a_tree()
         distance, index = self._nearest(self.rows_, self.n_neighbors_ + 1)
         itself = index == np.arange(len(index))[:, None]
         self.fitted_ = self._weighted(distance, index, self.counts_[index] - itself, inverse)
@@ -89,17 +88,17 @@ class NeighbourSearch(BaseEstimator, Stored, kind="neighbour search"):
         still_wanted = self.n_neighbors_ - (copies.cumsum(axis=1) - copies)
         return Neighbourhoods(distance, index, still_wanted.clip(0, copies).astype(np.int32), inverse)
 
-    def _has_tight_neighbourhoods(self) -> bool:
+    def _suits_a_tree(self) -> bool:
         """Decided from the rows and not by a clock, so that ties always fall the same way."""
         distances = np.sort(cdist(self.rows_[:PROBES], self.rows_), axis=1)
-        radius = distances[:, min(self.n_neighbors_, len(self.rows_) - 1)]
-        return bool(np.median(radius) <= TIGHT * np.median(distances))
+        radius = distances[:, min(self.n_neighbors_, len(self.rows_) - 1), None]
+        return bool((distances <= 2 * radius).sum(axis=1).mean() <= TREE_VISITS * self.n_neighbors_)
 
     def _nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         count = min(count, len(self.rows_))
-        if self.uses_tree_:
+        if self.uses_tree_ or max(np.abs(self.rows_).max(), np.abs(queries).max()) > cells.LARGEST:
             return _by_tree(self.rows_, queries, count, POWERS[self.metric])
-        return _by_products(self.rows_, queries, count)
+        return cells.nearest(self.rows_, queries, count)
 
 
 def distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -117,14 +116,3 @@ def _by_tree(rows: np.ndarray, queries: np.ndarray, count: int, power: float) ->
     distance, index = tree_of(rows[layout]).query(queries[order], range(1, count + 1), p=power, workers=-1)
     back = np.argsort(order)
     return distance[back], layout[index[back]]
-
-
-def _by_products(rows: np.ndarray, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    centre = rows.mean(axis=0)
-    search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(rows - centre)
-    index = search.kneighbors(queries - centre, return_distance=False)
-    # Distances from dot products lose half their digits, so those of the rows found are measured again.
-    parts = gen_batches(len(queries), max(1, 2**20 // (count * rows.shape[1])))
-    distance = np.vstack([np.linalg.norm(rows[index[part]] - queries[part, None], axis=2) for part in parts])
-    order = distance.argsort(axis=1, kind="stable")
-    return np.take_along_axis(distance, order, axis=1), np.take_along_axis(index, order, axis=1)
