@@ -12,7 +12,7 @@ with flags as (
 ),
 
 queue as (
-    select count(*) as queued, coalesce(sum(amount_at_stake), 0) as at_stake from reporting.claim_queue
+    select count(*) as queued, coalesce(sum(amount_at_stake), 0) as at_stake from scores.open_flag
     where source = :source
 ),
 

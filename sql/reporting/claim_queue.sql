@@ -23,53 +23,24 @@ group by publication.source, publication.as_of, decided.kind;
 
 -- One row for each open flag that has enough at stake and is not too old.
 create or replace view reporting.claim_queue as
-with edition as materialized (
-    select * from scores.current
-    where sheet = 'claim_queue'
-),
-
-learnt as materialized (
-    select weight.*
-    from edition
-    cross join
-        lateral ( -- noqa: ST05
-            select * from reporting.claim_queue_weight as dated
-            where (dated.source, dated.as_of) = (edition.source, edition.as_of) -- noqa: RF03
-            offset 0 -- noqa: AM09
-        ) as weight
-)
-
 select
-    edition.source,
-    row_number() over (
-        partition by edition.source
-        order by flag.likely_amount * coalesce(learnt.weight, 1) desc, flag.claim_id asc, flag.claim_key asc
-    ) as position,
+    flag.source,
+    queued.position,
     flag.claim_id,
     flag.member_id,
     flag.provider_id,
     flag.amount_at_stake,
     flag.reasons,
-    round(flag.likely_amount * coalesce(learnt.weight, 1), 2) as likely_amount,
+    round(flag.likely_amount * flag.weight, 2) as likely_amount,
     flag.paid_amount,
     flag.service_date,
     flag.care_setting,
-    flag.last_day - edition.as_of as days_left,
-    edition.as_of,
+    flag.last_day - flag.as_of as days_left,
+    flag.as_of,
     flag.claim_key,
     flag.claim_version
-from edition
-inner join scores.claim_queue as flag
-    on edition.series_id = flag.series_id and scores.is_in(edition.edition_id, flag.added_in, flag.removed_in)
-left join learnt on edition.source = learnt.source and learnt.kind = split_part(flag.reasons, ':', 1)
-where
-    coalesce(flag.last_day >= edition.as_of, true)
-    and not exists (
-        select 1 from scores.decision as decision
-        where
-            (decision.source, decision.subject, decision.subject_id, decision.claim_version)
-            = (edition.source, 'claim', flag.claim_id, flag.claim_version)
-    );
+from scores.queue_position as queued
+inner join scores.open_flag as flag on queued.series_id = flag.series_id and queued.slot = flag.slot;
 
 select scores.describe(
     'reporting.claim_queue', 'One row for each open flag worth working, by the dollars that are likely to come back.',

@@ -5,6 +5,7 @@ import pytest
 
 from claimwatch.errors import UsageError
 from claimwatch.reporting.contacts import Contact, record_contact
+from claimwatch.warehouse.statements import execute
 from tests.plan import admission, deliver, line, span
 
 TODAY = "2024-03-01"
@@ -123,3 +124,18 @@ def test_the_command_records_a_call(calls):
     assert done.stdout == "Recorded. Off the call list until 2024-03-03, or a new admission.\n", done.stderr
     sql = "select member_id, outcome, assignee, note, recorded_by from reporting.contact"
     assert calls.rows(sql) == [("A", "no answer", "ben", "voicemail", "ana")]
+
+
+def test_a_short_list_is_the_start_of_a_long_one_whoever_is_called(plan):
+    def first(capacity):
+        with plan.connect() as db:
+            execute(db, "update ledger.source_state set call_capacity = :capacity", capacity=capacity)
+            db.commit()
+        return listed(plan, "member_id, why, reasons")
+
+    whole = first(1000)
+    assert len(whole) > 2
+    for number, row in enumerate(whole):
+        assert first(1) == [row] and first(2) == whole[number : number + 2]
+        contact(plan, row[0], "reached")
+    assert first(1) == []

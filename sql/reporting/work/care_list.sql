@@ -1,7 +1,42 @@
 -- One row for each member with an open cause, up to as many as the team can call. A promised call is never the one that
 -- is left out. The file is in a folder so that it runs after member.sql.
 create or replace view reporting.care_list as
-with cause as materialized (select * from scores.open_cause),
+with closed as materialized (select * from scores.closed_cause),
+
+follow_up as materialized (select * from scores.follow_up),
+
+open_cause as not materialized (
+    select * from scores.call_cause
+    where (source, member_id, subject_id) not in (select closed.* from closed)
+),
+
+-- A member has at most one cause from each score table, so the first causes are enough to fill the list.
+candidate as (
+    select first.source, first.member_id
+    from ledger.source_state as state
+    cross join
+        lateral ( -- noqa: ST05
+            select open_cause.* from open_cause
+            where open_cause.source = state.source
+            order by open_cause.priority, open_cause.place, open_cause.member_id
+            limit state.call_capacity * (select count(*) from scores.current as own where own.source = state.source)
+        ) as first
+    union
+    select source, member_id from follow_up
+),
+
+cause as materialized (
+    select own.*
+    from candidate
+    cross join
+        lateral ( -- noqa: ST05
+            select open_cause.* from open_cause
+            where open_cause.source = candidate.source and open_cause.member_id = candidate.member_id
+            offset 0 -- noqa: AM09
+        ) as own
+    union all
+    select source, member_id, 2, 0, '', null, null from follow_up
+),
 
 -- Places lie between -1 and 30, so one number orders by priority and then by place.
 due as (
@@ -84,7 +119,11 @@ cross join
         offset 0 -- noqa: AM09
     ) as member
 left join scores.last_stay as stay on (listed.source, listed.member_id) = (stay.source, stay.member_id)
-left join scores.last_contact as contact on (listed.source, listed.member_id) = (contact.source, contact.member_id)
+left join lateral (
+    select * from scores.last_contact as last
+    where last.source = listed.source and last.member_id = listed.member_id -- noqa: RF03
+    offset 0 -- noqa: AM09
+) as contact on true
 left join core.description as diagnosis
     on (diagnosis.source, diagnosis.kind, diagnosis.code) = (stay.source, 'diagnosis', stay.principal_diagnosis);
 

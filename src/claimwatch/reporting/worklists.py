@@ -47,7 +47,9 @@ WORKLISTS = {
         order="source, scorer, rank, member_id",
         # A contact or a dismissal lapses, as it does on the call list.
         undecided="""(decision is null or decision != 'confirmed'
-            and (source, member_id, scorer) in (select source, member_id, subject_id from scores.open_cause))""",
+            and exists (select from scores.call_cause as cause where (cause.source, cause.member_id, cause.subject_id)
+                = (listed.source, listed.member_id, listed.scorer))
+            and (source, member_id, scorer) not in (select * from scores.closed_cause))""",
     ),
     "readmission_risk": Worklist("stay_id", "is_flagged"),
 }

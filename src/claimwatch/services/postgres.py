@@ -36,6 +36,7 @@ max_wal_size = 8GB
 wal_level = minimal
 max_wal_senders = 0
 random_page_cost = 1.1
+jit = off
 # Errors quote statements and cells, so the server logs none.
 log_min_messages = fatal
 log_min_error_statement = panic

@@ -16,12 +16,13 @@ from claimwatch.warehouse.statements import execute, fragment, identifier, rende
 INSUFFICIENT_PRIVILEGE = "42501"
 # The options of the owner's URL that say how to reach the server. The others may be the owner's secrets.
 SHARED_OPTIONS = ("sslmode", "sslrootcert", "hostaddr", "target_session_attrs")
-# Compiling a plan for the worklist views would take longer than running it, hence no JIT.
+# Compiling a plan for the views would take longer than running it, and their totals would spill to disk at 4 MB.
 LOGIN = """
 alter role :role login password :verifier;
 alter role :role set default_transaction_read_only = on;
 alter role :role set search_path = reporting;
 alter role :role set jit = off;
+alter role :role set work_mem = '64MB';
 """
 
 

@@ -93,7 +93,7 @@ def _top(report: Report, view: str, columns: str, source: str, scorer: str | Non
     within = "rank <= :top + :decided"
     own = {"member_risk": f"{within} and scorer = :scorer", "readmission_risk": "not is_back and is_open is not false"}
     sql = f"""
-        select rank, :columns from :view
+        select rank, :columns from :view as listed
         where source = :source and {WORKLISTS[view].undecided} and {own.get(view, within)} order by rank limit :top
     """
     rows = report.read(
