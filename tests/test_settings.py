@@ -36,12 +36,20 @@ def test_an_argument_beats_a_variable_which_beats_the_file(config, monkeypatch):
         ("time_zone = 'Nowhere'", "time_zone"),
         ("[readmission]\ncandidates = ['oracle']", "readmission.candidates"),
         ("inbox = ", "claimwatch.toml"),
+        ("inbox = 'caf\xe9'", "claimwatch.toml.*utf-8"),
+        ("[ingest]\ndate_format = '%d/%d/%Y'", "ingest.date_format.*a day, a month and a year"),
+        ("[ingest]\ndate_format = '%Y-%d-%m'", "ingest.date_format.*month before the day"),
     ],
 )
 def test_a_wrong_setting_is_named(config, text, named):
-    config.write_text(text)
+    config.write_text(text, encoding="cp1252")
     with pytest.raises(UsageError, match=named):
         load_settings()
+
+
+def test_a_file_saved_on_windows_is_read(config):
+    config.write_text("seed = 7\n", encoding="utf-8-sig", newline="\r\n")
+    assert load_settings().seed == 7
 
 
 def tables(model, title):

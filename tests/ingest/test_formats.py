@@ -256,3 +256,9 @@ def test_the_types_of_parquet(tmp_path, name, cells, read, with_arrow_schema):
     rows = pa.table(dict(zip(rows.column_names, rows.columns, strict=True)) | {name: cells})
     pq.write_table(rows, saved, store_schema=with_arrow_schema)
     assert read_file(tmp_path, saved.getvalue(), "claims/medical_claim.parquet").column(name) == [read, None]
+
+
+def test_wide_rows_that_end_with_a_separator(tmp_path):
+    header, *rows = as_csv([line(f"C{number}", remark="x" * 3000) for number in range(40)]).splitlines()
+    found = read_file(tmp_path, header + "\n" + "".join(f"{row},\n" for row in rows))
+    assert (len(found.good), found.rejected) == (40, [])

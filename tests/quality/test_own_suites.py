@@ -9,7 +9,9 @@ from claimwatch.errors import Blocked, UsageError
 from claimwatch.ingest.acceptance import accept
 from claimwatch.pipeline import Step
 from claimwatch.quality.expectations import _context
+from claimwatch.quality.own_suites import own_suites
 from claimwatch.quality.table_suites import suite_of
+from claimwatch.settings import Settings
 from claimwatch.sources.claims import CLAIM_LINE
 from tests.cli.test_operating import typed
 from tests.plan import deliver, line, span
@@ -135,3 +137,14 @@ def test_a_tables_printed_suite_can_be_the_start_of_ones_own(site):
     assert len(site.rows(OURS)) == len(suite_of(CLAIM_LINE).expectations)
     failed = sorted(name for name, _, passed, _ in site.rows(OURS) if not passed)
     assert failed == ["ends before it starts", "member_id not in eligibility"]
+
+
+def test_a_copy_in_a_hidden_folder_is_no_suite_and_a_broken_link_is_named(tmp_path):
+    settings = Settings(quality={"suites": tmp_path})
+    (tmp_path / ".ipynb_checkpoints").mkdir()
+    for name in ("ours.json", ".ipynb_checkpoints/ours-checkpoint.json"):
+        (tmp_path / name).write_text(json.dumps({"name": "medical_claim.ours", "expectations": []}))
+    assert len(own_suites(settings)) == 1
+    (tmp_path / "moved.json").symlink_to(tmp_path / "nowhere")
+    with pytest.raises(UsageError, match=r"moved\.json cannot be read"):
+        own_suites(settings)

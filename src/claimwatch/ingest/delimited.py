@@ -24,6 +24,7 @@ SEPARATORS = ",;\t|"
 PHYSICAL_LINE = re.compile(rb"([^\r\n]*)(?:\r\n?|\n|\Z)")
 PADDING = b" \t\0\x1a"
 HEAD_BYTES = 1 << 18
+SAMPLE_BYTES = 1 << 16
 MORE_CELLS = "more cells than the header"
 FEWER_CELLS = "fewer cells than the header"
 OPEN_QUOTE = "a quote that is not closed"
@@ -80,7 +81,8 @@ def _find_header(head: bytes, layout: Layout) -> tuple[Header, bytes, int]:
 
 def _fitted(found: Header, separator: bytes, data: bytes) -> Header:
     """Some programs end only the header with a separator, and some only the rows."""
-    lines = [line.decode(errors="replace") for line in data[: 1 << 16].splitlines()[:TITLE_ROWS] if line.strip()]
+    sample = data if len(data) <= SAMPLE_BYTES else data[: _line_end(data, SAMPLE_BYTES)]
+    lines = [line.decode(errors="replace") for line in sample.splitlines()[:TITLE_ROWS] if line.strip()]
     rows = [next(csv.reader([line], delimiter=separator.decode(), skipinitialspace=True)) for line in lines]
     if rows and all(len(row) == len(found.names) + 1 and not row[-1] for row in rows):
         return replace(found, names=(*found.names, ""))

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from claimwatch.errors import UsageError
+from claimwatch.ingest.inbox import is_visible
 from claimwatch.quality.expectations import built
 from claimwatch.quality.table_suites import Suite
 from claimwatch.settings import Settings
@@ -18,14 +19,16 @@ def own_suites(settings: Settings) -> list[Suite]:
     if not folder.is_dir():
         raise UsageError(f"quality.suites names {folder.absolute()}, which is not a folder.")
     tables = [table.name for name in NAMES for table in declared(name, settings).tables]
-    files = (file for file in folder.rglob("*") if file.suffix.lower() == ".json" and not file.name.startswith("."))
-    return [_read(file, tables) for file in sorted(files)]
+    files = (file for file in sorted(folder.rglob("*")) if is_visible(file.relative_to(folder).as_posix()))
+    return [_read(file, tables) for file in files if file.suffix.lower() == ".json"]
 
 
 def _read(file: Path, tables: list[str]) -> Suite:
     try:
         saved = json.loads(file.read_bytes())
         name, expectations = str(saved["name"]), list(saved["expectations"])
+    except OSError as error:
+        raise UsageError(f"The suite {file} cannot be read ({error.strerror}).") from None
     except (ValueError, KeyError, TypeError) as error:
         place = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
         raise UsageError(f"{file} is no suite{place}. It must be JSON with a name and expectations.") from None

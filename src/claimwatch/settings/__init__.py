@@ -8,13 +8,7 @@ from zoneinfo import ZoneInfo
 
 import platformdirs
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import (
-    BaseSettings,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-    SettingsError,
-    TomlConfigSettingsSource,
-)
+from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from claimwatch.errors import UsageError
 from claimwatch.settings.care import Care
@@ -85,7 +79,9 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls, config_file())
+        # Windows editors may start the file with a byte order mark, which TomlConfigSettingsSource refuses.
+        text = config_file().read_text(encoding="utf-8-sig") if config_file().is_file() else ""
+        return init_settings, env_settings, InitSettingsSource(settings_cls, tomllib.loads(text))
 
 
 def load_settings(**overrides: Any) -> Settings:
@@ -97,5 +93,5 @@ def load_settings(**overrides: Any) -> Settings:
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise UsageError(f"Wrong setting. {'; '.join(faults)}.") from None
-    except (SettingsError, tomllib.TOMLDecodeError) as error:
+    except (OSError, ValueError) as error:
         raise UsageError(f"The settings cannot be read from {config_file()} and CLAIMWATCH_*: {error}") from None

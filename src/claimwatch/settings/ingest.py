@@ -1,6 +1,7 @@
 """Settings for reading files."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
@@ -40,10 +41,15 @@ class Spelling(Section):
     @field_validator("date_format")
     @classmethod
     def _whole_date(cls, pattern: str | None) -> str | None:
+        if pattern is None:
+            return None
+        if pattern.startswith("%Y-%d-%m"):
+            raise ValueError("2024-03-04 is always read as 4 March. Export the dates with the month before the day")
         day = datetime(2021, 11, 23)
-        if pattern is not None and datetime.strptime(day.strftime(pattern), pattern) != day:
-            raise ValueError("needs a day, a month and a year, as in %d/%m/%Y")
-        return pattern
+        with suppress(ValueError, re.error):
+            if datetime.strptime(day.strftime(pattern), pattern) == day:
+                return pattern
+        raise ValueError("needs a day, a month and a year, as in %d/%m/%Y")
 
 
 class Mapping(Spelling):
