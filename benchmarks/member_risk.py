@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.warehoused import throwaway_postgres
 from claimwatch import pipeline, scorers
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning import metrics
@@ -20,6 +19,7 @@ from claimwatch.monitoring.subgroups import AGE_BANDS
 from claimwatch.scorers.cost.steps import dollars_paid
 from claimwatch.scorers.heart_attack.steps import heart_attacks
 from claimwatch.scorers.hospital_days.label import hospital_days
+from claimwatch.services.scratch import throwaway_postgres
 from claimwatch.settings import Settings
 
 DATA = {"meps": ("claims", 2014), "cms_synpuf": ("cms_synpuf", 2010)}

@@ -17,8 +17,8 @@ import numpy as np
 import pandas as pd
 from sqlalchemy import Connection
 
-from benchmarks.warehoused import throwaway_postgres
 from claimwatch import pipeline, synthetic
+from claimwatch.services.scratch import throwaway_postgres
 from claimwatch.settings import Settings
 from claimwatch.warehouse.statements import avoiding, execute
 

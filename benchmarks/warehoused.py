@@ -1,11 +1,9 @@
 """A throwaway warehouse for a benchmark."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 from sqlalchemy import Connection
@@ -14,22 +12,10 @@ from claimwatch import pipeline
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.scorers.claim_anomaly import steps as claim_anomaly
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples
-from claimwatch.services.postgres import LocalPostgres
+from claimwatch.services.scratch import throwaway_postgres
 from claimwatch.settings import Settings
 
 AS_OF = date(2026, 1, 1)
-
-
-@contextmanager
-def throwaway_postgres() -> Iterator[LocalPostgres]:
-    """A server whose home is a scratch folder, free for other files too."""
-    with TemporaryDirectory(prefix="claimwatch-bench-") as folder:
-        server = LocalPostgres(Path(folder))
-        try:
-            yield server
-        finally:
-            server.stop(mode="immediate")
-            shutil.rmtree(server.folder.resolve(), ignore_errors=True)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 
 from benchmarks.speed.harness import Bench, Line
-from benchmarks.warehoused import throwaway_postgres
+from claimwatch.services.scratch import throwaway_postgres
 from claimwatch.sources import NAMES
 
 CASES = (

@@ -7,11 +7,11 @@ select
     file.reading,
     file.tolerance,
     file.status = 'skipped' and exists (
-        select 1 from ledger.file as twin
+        select 1 from ledger.file as original
         where
-            twin.status = 'loaded'
-            and (twin.source, twin.content, twin.reading) = (file.source, file.content, file.reading)
-            and twin.delivered_on is not distinct from file.delivered_on
-    ) as has_live_twin
+            original.status = 'loaded'
+            and (original.source, original.content, original.reading) = (file.source, file.content, file.reading)
+            and original.delivered_on is not distinct from file.delivered_on
+    ) as has_live_original
 from ledger.file as file
 where file.source = :source and file.stamp is not null;

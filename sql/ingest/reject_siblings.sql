@@ -3,11 +3,11 @@ with sibling as (
     delete from :raw as line
     where
         line.file_id = any(cast(:file_ids as integer[]))
-        and :unit in (
+        and :group_key in (
             select unit from ledger.rejected_row
-            where file_id = any(:culprits) and not is_sibling
+            where file_id = any(:with_rejects) and not is_sibling
         )
-    returning file_id, record, :unit as unit, :link as link, :amount as amount, to_json(line) as cells
+    returning file_id, record, :group_key as unit, :link as link, :amount as amount, to_json(line) as cells
 ),
 
 quarantined as (

@@ -95,26 +95,26 @@ def _details(verdict: "Verdict") -> Iterator[str]:
 
     if verdict.why:
         yield verdict.why
-    if not (tally := verdict.tally) or not verdict.layout:
+    if not (counts := verdict.counts) or not verdict.layout:
         return
     table = verdict.layout.table
     if verdict.status == "loaded":
-        loaded, rejected = tally.loaded - verdict.siblings, tally.rejected + verdict.siblings
-        skipped = f"; {tally.skipped:,} more skipped" if tally.skipped else ""
+        loaded, rejected = counts.loaded - verdict.siblings, counts.rejected + verdict.siblings
+        skipped = f"; {counts.skipped:,} more skipped" if counts.skipped else ""
         yield f"{table.name}: {loaded + rejected:,} rows read, {loaded:,} loaded, {rejected:,} rejected{skipped}"
         if table.amount:
             moved = verdict.sibling_amount
-            yield f"dollars: {tally.amount_loaded - moved:,.2f} loaded, {tally.amount_rejected + moved:,.2f} rejected"
-    yield from (f"rejected: {cause}" for cause in tally.explained())
+            yield f"dollars: {counts.amount_loaded - moved:,.2f} loaded, {counts.amount_rejected + moved:,.2f} rejected"
+    yield from (f"rejected: {cause}" for cause in counts.explained())
     if verdict.siblings:
         yield f"rejected: {sibling_cause(table.group_key)}, in {verdict.siblings:,} more"
-    yield from (f"left empty: {cause}" for cause in tally.emptied.explained())
-    if tally.header:
-        places = tally.header.places
+    yield from (f"left empty: {cause}" for cause in counts.emptied.explained())
+    if counts.header:
+        places = counts.header.places
         for column in table.columns:
             if column.otherwise in places and places[column.otherwise] == places.get(column.headers[0]):
                 yield f"{column.otherwise} stands for {column.headers[0]}, and must do so in every file of the source"
-        supplied = {*places, *tally.header.implied, *verdict.layout.mapping.constants}
+        supplied = {*places, *counts.header.implied, *verdict.layout.mapping.constants}
         if lacking := dict.fromkeys(c.headers[0] for c in verdict.layout.columns if supplied.isdisjoint(c.headers)):
             yield f"not in the file, so empty: {', '.join(lacking)}"
 

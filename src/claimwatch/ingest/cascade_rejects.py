@@ -15,20 +15,20 @@ def settle(db: Connection, source: Source, delivered_on: date | None, new_files:
         if not table.group_key or not (files := execute(db, "ingest/delivery_files.sql", **place).all()):
             continue
         live = [file.file_id for file in files]
-        culprits = [file.file_id for file in files if file.rows_rejected]
+        with_rejects = [file.file_id for file in files if file.rows_rejected]
         names = {
             "raw": identifier(f"raw.{table.name}"),
-            "unit": identifier(table.group_key),
+            "group_key": identifier(table.group_key),
             "link": identifier(table.link) if table.link else fragment("null"),
             "amount": identifier(table.amount) if table.amount else 0,
             "cause": sibling_cause(table.group_key),
         }
-        if culprits:
-            execute(db, "ingest/restore_siblings.sql", file_ids=culprits, **names)
+        if with_rejects:
+            execute(db, "ingest/restore_siblings.sql", file_ids=with_rejects, **names)
             # Old files have been held against each other already.
-            affected = live if set(culprits) & set(new_files) else new_files
-            execute(db, "ingest/reject_siblings.sql", culprits=culprits, file_ids=affected, **names)
+            affected = live if set(with_rejects) & set(new_files) else new_files
+            execute(db, "ingest/reject_siblings.sql", with_rejects=with_rejects, file_ids=affected, **names)
 
 
-def sibling_cause(unit: str) -> str:
-    return f"another row with its {unit} was rejected"
+def sibling_cause(group_key: str) -> str:
+    return f"another row with its {group_key} was rejected"

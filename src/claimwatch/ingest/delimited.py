@@ -51,7 +51,7 @@ def batches(part: Part, layout: Layout) -> Iterator[Batch]:
         for following in chain(blocks, [None]):
             batch, pending = parser.take(pending + block, is_last=following is None)
             if len(pending) > limits.LINE_BYTES:
-                raise Blocked(f"it has a line of more than {limits.LINE_BYTES // limits.MB} MB, the limit")
+                raise Blocked(limits.LONG_LINE)
             yield batch
             block = following or b""
 

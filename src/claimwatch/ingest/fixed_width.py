@@ -52,7 +52,7 @@ def _whole_lines(part: Part) -> Iterator[bytes]:
             end = block.rfind(b"\n") + 1 or block.rfind(b"\r") + 1
             lines, pending = (pending + block[:end], block[end:]) if end else (b"", pending + block)
             if len(pending) > limits.LINE_BYTES:
-                raise Blocked(f"it has a line of more than {limits.LINE_BYTES // limits.MB} MB, the limit")
+                raise Blocked(limits.LONG_LINE)
             if lines and not lines.isspace():
                 yield lines.removeprefix(codecs.BOM_UTF8)
         if last := pending.rstrip(b"\0\x1a") if pending.strip(delimited.PADDING) else b"":

@@ -73,7 +73,7 @@ def erase_derived(db: Connection, source: str, members: list[str]) -> int:
 
 
 def _names(source: Source) -> dict[str, list[str]]:
-    """Where the quarantine holds ids: under which keys of its cells, and for which tables as the unit."""
+    """Where the quarantine holds ids: under which keys of its cells, and for which tables as the group key."""
     columns = [column for table in source.tables for column in table.columns]
     keys = {
         kind: [name for column in columns if column.name in ids for name in (column.name, *column.headers)]

@@ -84,5 +84,5 @@ def _is_settled(entry: Row[Any], file: InboxFile, source: Source, settings: Inge
     return entry.status == "withdrawn" or (
         entry.reading == match(source, Part(file, settings.max_unpacked_gb, entry.part), settings).reading
         and (entry.status != "blocked" or entry.tolerance == config_digest(settings))
-        and (entry.status != "skipped" or entry.has_live_twin)
+        and (entry.status != "skipped" or entry.has_live_original)
     )

@@ -17,6 +17,7 @@ ANY_RATIO_BYTES = 64 * MB
 WORKBOOK_TEXT_BYTES = 64 * MB
 
 LONG_CELL = f"it has a cell of more than {CELL_BYTES // MB} MB, the limit"
+LONG_LINE = f"it has a line of more than {LINE_BYTES // MB} MB, the limit"
 MANY_COLUMNS = f"it has more than {COLUMNS:,} columns, the limit"
 
 

@@ -70,8 +70,8 @@ class Entry:
         try:
             if not self.match.layout and not self.match.is_marker:
                 return self._ignore()
-            if twin := self._as_twin():
-                return twin
+            if file_id := self._as_duplicate():
+                return file_id
             if self.match.layout:
                 return self._load(self.match.layout)
             self.fields["content"] = self.part.content()
@@ -79,10 +79,10 @@ class Entry:
         except Blocked as cause:
             return self.block(cause)
 
-    def block(self, cause: Blocked | str, tally: "RowCounts | None" = None) -> int:
+    def block(self, cause: Blocked | str, counts: "RowCounts | None" = None) -> int:
         if isinstance(cause, OutOfReach):
             self.fields["tolerance"] = ""
-        return self._record("blocked", f"{self.name} is blocked: {cause}. Mend or remove it, then run again.", tally)
+        return self._record("blocked", f"{self.name} is blocked: {cause}. Mend or remove it, then run again.", counts)
 
     def _ignore(self) -> int:
         why = why_ignored(self.source, self.part, self.match, self.settings)
@@ -93,7 +93,7 @@ class Entry:
             log.info("%s: ignored. %s", self.name, why)
         return self._record("ignored", why)
 
-    def _as_twin(self) -> int | None:
+    def _as_duplicate(self) -> int | None:
         """A file with the content of a live one of its delivery is not loaded again."""
         beside = execute(self.db, "ingest/loaded_beside.sql", **self.fields)
         for row in beside.all():
@@ -111,21 +111,23 @@ class Entry:
 
         log.info("%s: loading", self.name)
         own = {"file_id": self.fields["file_id"]}
-        tally = load(self.db, self.part, layout, own | (self.match.constants or {}), self.settings)
+        counts = load(self.db, self.part, layout, own | (self.match.constants or {}), self.settings)
         self.fields["content"] = self.part.content()
-        if fault := tally.fault(layout, self.settings):
+        if fault := counts.fault(layout, self.settings):
             raw = identifier(f"raw.{layout.table.name}")
             execute(self.db, "delete from :raw where file_id = :file_id", raw=raw, **own)
-            where = ". The rows are in ledger.rejected_row" if tally.rejected else ""
-            return self.block(fault + where, tally.all_rejected())
-        log.info("%s: %s rows read", self.name, f"{tally.loaded + tally.rejected:,}")
-        if remarks := tally.remarks():
+            where = ". The rows are in ledger.rejected_row" if counts.rejected else ""
+            return self.block(fault + where, counts.all_rejected())
+        log.info("%s: %s rows read", self.name, f"{counts.loaded + counts.rejected:,}")
+        if remarks := counts.remarks():
             log.warning("%s: %s", self.name, remarks)
-        return self._record("loaded", remarks or None, tally)
+        return self._record("loaded", remarks or None, counts)
 
-    def _record(self, status: str, message: str | None, tally: "RowCounts | None" = None) -> int:
-        counts = {name: getattr(tally, name, 0) for name in ("loaded", "rejected", "skipped")}
-        has_dollars = tally and self.match.layout and self.match.layout.table.amount
-        dollars = {name: getattr(tally, name) if has_dollars else None for name in ("amount_loaded", "amount_rejected")}
-        execute(self.db, "ingest/record.sql", status=status, message=message, **self.fields, **counts, **dollars)
+    def _record(self, status: str, message: str | None, counts: "RowCounts | None" = None) -> int:
+        rows = {name: getattr(counts, name, 0) for name in ("loaded", "rejected", "skipped")}
+        has_dollars = counts and self.match.layout and self.match.layout.table.amount
+        dollars = {
+            name: getattr(counts, name) if has_dollars else None for name in ("amount_loaded", "amount_rejected")
+        }
+        execute(self.db, "ingest/record.sql", status=status, message=message, **self.fields, **rows, **dollars)
         return self.fields["file_id"]

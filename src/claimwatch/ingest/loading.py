@@ -29,9 +29,9 @@ def load(db: Connection, part: Part, layout: Layout, constants: dict, settings: 
 
     with db.begin_nested():
         db.exec_driver_sql("savepoint nothing_copied")
-        tally = read(part, layout, settings, take)
+        counts = read(part, layout, settings, take)
         part.content()
-        return tally
+        return counts
 
 
 def _with(rows: pa.Table, constants: dict) -> pa.Table:

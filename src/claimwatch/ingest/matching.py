@@ -40,10 +40,8 @@ class Match:
         """Names how the file is read. The same bytes read another way are other rows."""
         if not self.layout:
             return digest(self.is_marker, self.is_unwanted)
-        table, mapping = (
-            self.layout.table,
-            self.layout.mapping.model_dump(exclude=NOT_FOR_READING, exclude_defaults=True),
-        )
+        table = self.layout.table
+        mapping = self.layout.mapping.model_dump(exclude=NOT_FOR_READING, exclude_defaults=True)
         return digest(table.name, table.columns, table.keep, self.constants, mapping)
 
 

@@ -59,8 +59,8 @@ class RowCounts:
     causes: Causes = field(default_factory=Causes)
     emptied: Causes = field(default_factory=Causes)
     """The bad cells of lenient columns, which reject no row."""
-    voided_units: set[str] = field(default_factory=set)
-    rejected_units: set[str] = field(default_factory=set)
+    voided_groups: set[str] = field(default_factory=set)
+    rejected_groups: set[str] = field(default_factory=set)
 
     def add(self, rows: ParsedRows, table: Table) -> None:
         self.loaded += rows.good.num_rows
@@ -71,8 +71,8 @@ class RowCounts:
         self.amount_rejected += dollars(rows.rejected, "amount")
         self.causes.add(rows.rejected)
         self.emptied.add(rows.emptied)
-        self.voided_units.update(rows.voided)
-        self.rejected_units.update(rows.rejected["unit"].to_pylist())
+        self.voided_groups.update(rows.voided)
+        self.rejected_groups.update(rows.rejected["unit"].to_pylist())
 
     def all_rejected(self) -> "RowCounts":
         rows, amount = self.loaded + self.rejected, self.amount_loaded + self.amount_rejected
@@ -80,7 +80,7 @@ class RowCounts:
 
     def explained(self, most: int | None = None) -> list[str]:
         """The commonest causes of rejection, and any voids that went with the rows."""
-        voids = len(self.voided_units & self.rejected_units)
+        voids = len(self.voided_groups & self.rejected_groups)
         lost = f"with them the void of {voids:,} {'claim' if voids == 1 else 'claims'}, so what was paid before stands"
         return [*self.causes.explained(most), *([lost] if voids else [])]
 
@@ -111,15 +111,15 @@ def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[
 
     Where the file turns out to write dates or amounts the less usual way, `take` is called again and starts afresh.
     """
-    tally, parser = RowCounts(), RowParser(layout, part.file.delivered_on)
+    counts, parser = RowCounts(), RowParser(layout, part.file.delivered_on)
     reader = fixed_width if fixed_width.applies(part, layout) else _format(part)
 
     def rows() -> Iterator[ParsedRows]:
         for batch in reader.batches(part, layout):
             found = parser.parse(batch)
-            tally.header = batch.header
-            tally.add(found, layout.table)
-            if tally.rejected > max(limits.HOPELESS_ROWS, tally.loaded) and (fault := tally.fault(layout, settings)):
+            counts.header = batch.header
+            counts.add(found, layout.table)
+            if counts.rejected > max(limits.HOPELESS_ROWS, counts.loaded) and (fault := counts.fault(layout, settings)):
                 raise Blocked(f"reading stopped when {fault}")
             yield found
             if batch.lacks_line_end:
@@ -129,7 +129,7 @@ def read(part: Part, layout: Layout, settings: Ingest, take: Callable[[Iterator[
     part.require_unchanged()
     if corrections := parser.inferred.corrections():
         return read(part, replace(layout, mapping=layout.mapping.model_copy(update=corrections)), settings, take)
-    return tally
+    return counts
 
 
 def dollars(rows: pa.Table, column: str) -> Decimal:

@@ -40,7 +40,7 @@ class ParsedRows:
     emptied: pa.Table
     """The record, column_name and cause of each bad cell of a lenient column."""
     voided: list[str]
-    """The unit of each void, good or bad."""
+    """The group key of each void, good or bad."""
 
 
 class RowParser:

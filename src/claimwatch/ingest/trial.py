@@ -34,7 +34,7 @@ class Verdict:
     """As the ledger would have it: loaded, blocked, skipped or ignored."""
     why: str = ""
     layout: Layout | None = None
-    tally: RowCounts | None = None
+    counts: RowCounts | None = None
     good_groups: list[pa.Table] = field(default_factory=list)
     bad_groups: list[pa.ChunkedArray] = field(default_factory=list)
     siblings: int = 0
@@ -116,8 +116,8 @@ def _of_part(source: Source, part: Part, settings: Ingest, seen: dict[tuple[str,
     if not found.layout:
         return Verdict(part.path, "ignored", why_ignored(source, part, found, settings))
     verdict = Verdict(part.path, "loaded", layout=found.layout)
-    verdict.tally = read(part, found.layout, settings, verdict.take)
-    if fault := verdict.tally.fault(found.layout, settings):
+    verdict.counts = read(part, found.layout, settings, verdict.take)
+    if fault := verdict.counts.fault(found.layout, settings):
         verdict.status, verdict.why = "blocked", fault
     elif (first := seen.setdefault((found.reading, part.content()), part.path)) != part.path:
         return Verdict(part.path, "skipped", f"Identical to {first}.")

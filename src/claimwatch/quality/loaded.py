@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Row
 
 from claimwatch.bundle import digest
 from claimwatch.errors import Blocked
+from claimwatch.quality.drift import drift_checks
 from claimwatch.quality.file_sets import file_set_checks, files_of_sets
-from claimwatch.quality.likeness import likeness_checks
 from claimwatch.quality.own_suites import own_suites
 from claimwatch.quality.same_members import same_member_checks
 from claimwatch.quality.suites import Check, failure, run_suite
@@ -71,12 +71,12 @@ class Delivery:
         is_accepted = execute(self.db, "quality/is_accepted.sql", file_ids=_ids(self.new), **delivery).scalar()
         for table in self.source.tables:
             for check in self._of_table(table, suites, known) if _of(table, self.new) else []:
-                yield replace(check, severity="warning") if is_accepted and check.may_be_meant else check
+                yield replace(check, severity="warning") if is_accepted and check.can_be_accepted else check
 
     def remedy(self, judged: list[Check]) -> list[str]:
         """For blocks that an acceptance lifts."""
         blocks = (check for check in judged if check.severity == "block" and not check.passed)
-        suites = " and ".join(sorted({check.suite for check in blocks if check.may_be_meant}))
+        suites = " and ".join(sorted({check.suite for check in blocks if check.can_be_accepted}))
         day = self.new[0].delivered_on
         name, path = (f"The delivery of {day}", f"/{day}") if day else ("The undated delivery", "")
         command = f"claimwatch accept {self.source.name}{path}"
@@ -94,9 +94,9 @@ class Delivery:
         own = (suite for suite in suites if suite.table == table.name)
         doubts = [check for suite in own for check in run_on_rows(db, suite, columns, _ids(new))]
         doubts += same_member_checks(db, table, known[table.name])
-        for check in likeness_checks(db, table, _of(table, self.earlier), new, found):
+        for check in drift_checks(db, table, _of(table, self.earlier), new, found):
             doubts.append(replace(check, severity=self.settings.quality.unlike_delivery))
-        yield from (replace(check, may_be_meant=True) for check in doubts)
+        yield from (replace(check, can_be_accepted=True) for check in doubts)
 
 
 def _of(table: Table, files: list[Row[Any]]) -> list[Row[Any]]:

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from claimwatch.errors import UsageError
-from claimwatch.ingest.inbox import is_visible
 from claimwatch.quality.expectations import built
 from claimwatch.quality.table_suites import Suite
 from claimwatch.settings import Settings
@@ -19,8 +18,10 @@ def own_suites(settings: Settings) -> list[Suite]:
     if not folder.is_dir():
         raise UsageError(f"quality.suites names {folder.absolute()}, which is not a folder.")
     tables = [table.name for name in NAMES for table in declared(name, settings).tables]
-    files = (file for file in sorted(folder.rglob("*")) if is_visible(file.relative_to(folder).as_posix()))
-    return [_read(file, tables) for file in files if file.suffix.lower() == ".json"]
+    files = (
+        file for file in folder.rglob("*") if not any(name.startswith(".") for name in file.relative_to(folder).parts)
+    )
+    return [_read(file, tables) for file in sorted(files) if file.suffix.lower() == ".json"]
 
 
 def _read(file: Path, tables: list[str]) -> Suite:

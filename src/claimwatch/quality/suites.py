@@ -32,7 +32,7 @@ class Check:
     expectation: str = f"expect_{ON_A_COUNT}"
     passed: bool | None = None
     """Set already where an expectation was run on the rows themselves."""
-    may_be_meant: bool = False
+    can_be_accepted: bool = False
     """Accepting its delivery makes it a warning."""
 
 

@@ -26,6 +26,16 @@ def scratch_warehouse(settings: Settings, *, empty: bool) -> Iterator[tuple[Conn
         yield db or _throwaway(stack, settings), db is not None
 
 
+@contextmanager
+def throwaway_postgres() -> Iterator[LocalPostgres]:
+    """A server whose home is a scratch folder, free for other files too."""
+    with TemporaryDirectory(prefix="claimwatch-") as folder, ExitStack() as stack:
+        server = LocalPostgres(Path(folder))
+        stack.callback(lambda: shutil.rmtree(server.folder.resolve(), ignore_errors=True))
+        stack.callback(server.stop, "immediate")
+        yield server
+
+
 def _in_use(stack: ExitStack, settings: Settings) -> Connection | None:
     local = LocalPostgres(settings.home)
     if not settings.database_url:
@@ -41,9 +51,7 @@ def _in_use(stack: ExitStack, settings: Settings) -> Connection | None:
 
 
 def _throwaway(stack: ExitStack, settings: Settings) -> Connection:
-    server = LocalPostgres(Path(stack.enter_context(TemporaryDirectory(prefix="claimwatch-"))))
-    stack.callback(lambda: shutil.rmtree(server.folder.resolve(), ignore_errors=True))
-    stack.callback(server.stop, "immediate")
+    server = stack.enter_context(throwaway_postgres())
     db = stack.enter_context(connect(server.url("trial"), debug=settings.debug))
     migrate(db)
     return db

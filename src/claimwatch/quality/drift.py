@@ -50,7 +50,7 @@ class Totals:
 Profile = dict[str, Totals]
 
 
-def likeness_checks(db: Connection, table: Table, earlier: Files, new: Files, found: list[Check]) -> Iterator[Check]:
+def drift_checks(db: Connection, table: Table, earlier: Files, new: Files, found: list[Check]) -> Iterator[Check]:
     """For a table's files in one delivery, given what its suite found."""
     deliveries = [list(files) for _, files in groupby(earlier, lambda file: file.known_on)][-DELIVERIES:]
     before, rows = [file for files in deliveries for file in files], _rows(new)
@@ -72,7 +72,7 @@ def likeness_checks(db: Connection, table: Table, earlier: Files, new: Files, fo
 def _members_found(db: Connection, table: Table, days: list[date], found: list[Check]) -> Iterator[Check]:
     for column, parent in table.references.items():
         name = unknown_name(column, parent)
-        share = execute(db, "quality/likeness/usual_share.sql", subject=table.name, name=name, days=days).scalar()
+        share = execute(db, "quality/drift/usual_share.sql", subject=table.name, name=name, days=days).scalar()
         for check in found:
             if check.check_name == name and share is not None:
                 _, high = _bounds(share * check.rows_checked, check.rows_checked)
@@ -124,10 +124,10 @@ def _bounds(expected: float, rows: int) -> tuple[float, float]:
 def _profile(db: Connection, table: Table, files: Files) -> Profile:
     """Each file is counted once, when it is first needed."""
     file_ids = [file.file_id for file in files]
-    if uncounted := execute(db, "quality/likeness/uncounted.sql", file_ids=file_ids).scalars().all():
+    if uncounted := execute(db, "quality/drift/uncounted.sql", file_ids=file_ids).scalars().all():
         execute(
             db,
-            "quality/likeness/count.sql",
+            "quality/drift/count.sql",
             raw=identifier(f"raw.{table.name}"),
             file_ids=uncounted,
             setting=fragment(_setting(table) or "null"),
