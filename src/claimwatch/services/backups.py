@@ -25,7 +25,8 @@ def backup(url: str, settings: Settings, file: Path) -> None:
             raise UsageError("This warehouse has loaded no file, so there is nothing to back up.")
     schemas = (f"--schema={name}" for name in SCHEMAS)
     with saving(file) as partial:
-        _run("pg_dump", url, settings, "--format=custom", f"--file={partial}", *schemas)
+        # The default level takes three times as long, for a file that is a sixth smaller.
+        _run("pg_dump", url, settings, "--format=custom", "--compress=1", f"--file={partial}", *schemas)
 
 
 def restore(url: str, settings: Settings, file: Path) -> None:
