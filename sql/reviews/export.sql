@@ -1,7 +1,7 @@
 -- One row for each chosen row of a worklist, with the key by which an edited copy is read back.
 select
     *,
-    scores.export_key(:subject_id, :version, decision, decision_note) as review_key
+    scores.export_key(:subject_id, :version, decision, decision_note, (select scores.last_review())) as review_key
 from :rows as listed -- noqa: AL05
 where
     (:source is null or source = :source)

@@ -6,9 +6,14 @@ returns text language sql immutable parallel safe as $$
         || '-' || to_hex(hashtext(coalesce(decision, '') || '/' || coalesce(note, '')))
 $$;
 
--- That key, and after it the number of the last decision that has been recorded.
-create or replace function scores.export_key(subject_id text, claim_version bigint, decision text, note text)
-returns text language sql stable parallel safe as $$
-    select scores.review_key(subject_id, claim_version, decision, note)
-        || '-' || (select coalesce(max(review_id), 0) from scores.review)
+-- The number of the last decision that has been recorded. A query of many rows should ask for it once.
+create or replace function scores.last_review() returns integer language sql stable parallel safe as $$
+    select coalesce(max(review_id), 0) from scores.review
+$$;
+
+-- That key, and that number after it.
+create or replace function scores.export_key(
+    subject_id text, claim_version bigint, decision text, note text, last_review integer default scores.last_review()
+) returns text language sql immutable parallel safe as $$
+    select scores.review_key(subject_id, claim_version, decision, note) || '-' || cast(last_review as text)
 $$;

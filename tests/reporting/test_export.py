@@ -1,18 +1,20 @@
 import csv
-from datetime import date
+from datetime import UTC, date, datetime
 from getpass import getuser
 
 import openpyxl
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
 from claimwatch.errors import UsageError
 from claimwatch.reporting.export import export
 from claimwatch.reporting.spreadsheets import read_sheets, write_csv
+from claimwatch.reporting.workbook import write_workbook
 from claimwatch.reporting.worklists import WORKLISTS, Selection
+from claimwatch.warehouse.copy import Spool
 from tests.reporting.small_worklists import FORMULA, LONG_ID
 
 
@@ -88,3 +90,38 @@ def test_csv_text_is_inert_and_comes_back_whole(tmp_path_factory, texts):
         assert not any(text.lstrip(" \t\r\n").startswith(tuple("=+-@")) for text, _ in csv.reader(file))
     [rows] = [list(rows) for _, rows in read_sheets(path)]
     assert rows[1:] == [[text, "-1"] for text in texts]
+
+
+def through_a_workbook(path, rows):
+    write_workbook(
+        {"rows": Spool(len(rows), rows.to_reader(max_chunksize=2)), "none": Spool(0, rows[:0].to_reader())}, path
+    )
+    (header, *found), empty = (list(sheet.values) for sheet in openpyxl.load_workbook(path))
+    assert [header] == empty == [tuple(rows.column_names)]
+    return found
+
+
+@settings(max_examples=15)
+@example(["</t></is></c><c><f>1+1</f>", "&amp; \r\n", "\0\uffff"])
+@given(st.lists(st.text("=<>&\"'\t\r\n a;é😀\x01", min_size=1), min_size=1, max_size=5))
+def test_workbook_text_comes_back_whole_but_for_what_xml_forbids(tmp_path_factory, texts):
+    rows = pa.table({"text": pa.array(texts, pa.large_string())})
+    found = through_a_workbook(tmp_path_factory.getbasetemp() / "texts.xlsx", rows)
+    assert found == [(text.translate({0: " ", 1: " ", 0xFFFF: " "}),) for text in texts]
+
+
+def test_a_workbook_keeps_types_blanks_and_every_digit_of_a_key(tmp_path):
+    columns = {
+        "day": [date(2024, 2, 29), None, None],
+        "moment": [datetime(2024, 3, 1, 13, 5, 9, 120, UTC), None, None],
+        "yes": [True, None, False],
+        "number": [-1.25, float("inf"), 1e-20],
+        "claim_key": [-1607602515032197362, None, 1],
+    }
+    assert through_a_workbook(tmp_path / "a.xlsx", pa.table(columns)) == [
+        (datetime(2024, 2, 29), datetime(2024, 3, 1, 13, 5, 9), True, -1.25, "-1607602515032197362"),
+        (None,) * 5,
+        (None, None, False, 1e-20, "1"),
+    ]
+    with pytest.raises(UsageError, match="more than a sheet holds"):
+        write_workbook({"rows": Spool(1_048_576, pa.table(columns).to_reader())}, tmp_path / "b.xlsx")

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from pyarrow import parquet
+import pyarrow as pa
 from sqlalchemy import Connection
 
 from claimwatch.errors import UsageError
 from claimwatch.files import saving
 from claimwatch.reporting.review_file import NoDecisions, entries_in
 from claimwatch.reporting.reviews import has_unrecorded
-from claimwatch.reporting.spreadsheets import write_csv, write_workbook
+from claimwatch.reporting.spreadsheets import write_csv
 from claimwatch.reporting.worklists import CARE_LIST, EXPORTED, WORKLISTS, Selection, read_worklist, require_published
 from claimwatch.warehouse.audit import audit
 from claimwatch.warehouse.statements import execute
@@ -48,11 +48,7 @@ def export(
         path = out if is_file else out / "worklists.xlsx"
         if path.exists() and not overwrite:
             raise UsageError(f"{path} exists, and may hold decisions. Name another file, or add --overwrite.")
-        sheets = {name: read_worklist(db, name, selection) for name in names}
-        with saving(path) as partial:
-            write_workbook(sheets, partial)
-            _log(db, {name: (path, len(rows)) for name, rows in sheets.items()}, selection)
-        return {path: sum(map(len, sheets.values()))}
+        return _to_workbook(db, names, selection, path)
     paths = {name: out if is_file else out / f"{name}.{kind}" for name in names}
     for path in paths.values():
         if kind == "csv" and path.is_file() and not overwrite and _holds_work(db, path):
@@ -60,11 +56,29 @@ def export(
     written = {}
     with ExitStack() as files:
         for name, path in paths.items():
-            rows = read_worklist(db, name, selection)
-            (write_csv if kind == "csv" else parquet.write_table)(rows, files.enter_context(saving(path)))
-            written[name] = (path, len(rows))
+            with read_worklist(db, name, selection) as rows:
+                (write_csv if kind == "csv" else _write_parquet)(rows.batches, files.enter_context(saving(path)))
+            written[name] = (path, rows.count)
         _log(db, written, selection)
     return dict(written.values())
+
+
+def _to_workbook(db: Connection, names: Sequence[str], selection: Selection, path: Path) -> dict[Path, int]:
+    from claimwatch.reporting.workbook import write_workbook
+
+    with saving(path) as partial, ExitStack() as spools:
+        sheets = {name: spools.enter_context(read_worklist(db, name, selection)) for name in names}
+        write_workbook(sheets, partial)
+        _log(db, {name: (path, rows.count) for name, rows in sheets.items()}, selection)
+    return {path: sum(rows.count for rows in sheets.values())}
+
+
+def _write_parquet(batches: pa.RecordBatchReader, path: Path) -> None:
+    from pyarrow import parquet
+
+    with parquet.ParquetWriter(path, batches.schema) as writer:
+        for batch in batches:
+            writer.write(batch)
 
 
 def _log(db: Connection, written: dict[str, tuple[Path, int]], selection: Selection) -> None:

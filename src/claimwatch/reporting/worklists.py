@@ -1,5 +1,7 @@
 """Reads the worklists for export, in order of rank."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 
@@ -67,15 +69,24 @@ class Selection:
     undecided: bool = False
 
 
-def read_worklist(db: Connection, name: str, selection: Selection) -> pa.Table:
+@contextmanager
+def read_worklist(db: Connection, name: str, selection: Selection) -> Iterator[copy.Spool]:
+    query = _query(db, name, selection)
+    with copy.spooled(db, ":query", query=fragment(query)) as rows:
+        types = zip(rows.batches.schema, column_types(db, query).values(), strict=True)
+        exact = pa.schema(field.with_type(EXACT_TYPES.get(oid, field.type)) for field, oid in types)
+        yield copy.Spool(rows.count, rows.batches.cast(exact))
+
+
+def _query(db: Connection, name: str, selection: Selection) -> str:
     if name == HHP_ENTRY:
         return _hhp_entry(db, selection.as_of)
     if name == CARE_LIST:
-        return _typed(db, render(db, "care/export.sql", **vars(selection)))
+        return render(db, "care/export.sql", **vars(selection))
     worklist = WORKLISTS[name]
     view = f"reporting.{name}{'_history' if selection.as_of and worklist.has_history else ''}"
     blanks = "".join(f", cast(null as text) as {column}" for column in worklist.blanks)
-    query = render(
+    return render(
         db,
         "reviews/export.sql",
         rows=fragment(f"(select *{blanks} from {view})"),
@@ -87,13 +98,6 @@ def read_worklist(db: Connection, name: str, selection: Selection) -> pa.Table:
         ordering=fragment(worklist.order),
         **vars(selection),
     )
-    return _typed(db, query)
-
-
-def _typed(db: Connection, query: str) -> pa.Table:
-    rows = copy.read_arrow(db, ":query", query=fragment(query))
-    types = zip(rows.schema, column_types(db, query).values(), strict=True)
-    return rows.cast(pa.schema(field.with_type(EXACT_TYPES.get(oid, field.type)) for field, oid in types))
 
 
 def require_published(db: Connection, selection: Selection) -> None:
@@ -107,11 +111,11 @@ def require_published(db: Connection, selection: Selection) -> None:
         raise UsageError(f"Nothing is published{what}{when}. `claimwatch run` publishes a date.")
 
 
-def _hhp_entry(db: Connection, as_of: date | None) -> pa.Table:
+def _hhp_entry(db: Connection, as_of: date | None) -> str:
     """MemberID, ClaimsTruncated and DaysInHospital, in the order of Target.csv, as the competition took them."""
     from claimwatch.scorers.hospital_days.hhp.tables import files_of
 
     require_published(db, Selection("hhp", as_of))
     newest = execute(db, "select max(as_of) from scores.publication where source = 'hhp'").scalar_one()
     day = as_of or newest
-    return copy.read_arrow(db, "hhp/entry.sql", as_of=day, file_ids=files_of(db, day, hhp.TARGET))
+    return render(db, "hhp/entry.sql", as_of=day, file_ids=files_of(db, day, hhp.TARGET))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Any
 
@@ -29,6 +30,14 @@ ARROW_TYPES = {
 }
 
 
+@dataclass(frozen=True)
+class Spool:
+    """A query's rows, to be read once."""
+
+    count: int
+    batches: pa.RecordBatchReader
+
+
 def encode(rows: pa.Table) -> pa.Buffer:
     """Rows as COPY reads them. Needs no connection, so it can run on another thread."""
     sink = pa.BufferOutputStream()
@@ -51,7 +60,7 @@ def write(db: Connection, table: str, rows: "pd.DataFrame | pa.Table") -> None:
 
 
 def read_arrow(db: Connection, sql: str, /, **params: Any) -> pa.Table:
-    with _copied_out(db, sql, params, io.BytesIO()) as (stream, options):
+    with _copied_out(db, sql, params, io.BytesIO()) as (stream, options, _):
         return csv.read_csv(stream, **options)
 
 
@@ -61,20 +70,25 @@ def read(db: Connection, sql: str, /, **params: Any) -> "pd.DataFrame":
 
 
 def read_batches(db: Connection, sql: str, /, **params: Any) -> Iterator["pd.DataFrame"]:
-    """A query's rows in bounded memory, spooled through a nameless file; the connection is free meanwhile."""
-    with TemporaryFile() as spool, _copied_out(db, sql, params, spool) as (stream, options):
-        for batch in csv.open_csv(stream, **options):
-            if batch.num_rows:
-                yield batch.to_pandas()
+    with spooled(db, sql, **params) as rows:
+        yield from (batch.to_pandas() for batch in rows.batches if batch.num_rows)
+
+
+@contextmanager
+def spooled(db: Connection, sql: str, /, **params: Any) -> Iterator[Spool]:
+    """A query's rows in bounded memory, through a nameless file; the connection is free meanwhile."""
+    with TemporaryFile() as file, _copied_out(db, sql, params, file) as (stream, options, count):
+        yield Spool(count, csv.open_csv(stream, **options))
 
 
 @contextmanager
 def _copied_out(
     db: Connection, sql: str, params: dict[str, Any], sink: IO[bytes]
-) -> Iterator[tuple[IO[bytes], dict[str, Any]]]:
+) -> Iterator[tuple[IO[bytes], dict[str, Any], int]]:
     query = render(db, sql, **params)
     types = {name: ARROW_TYPES.get(oid, pa.large_string()) for name, oid in column_types(db, query).items()}
-    _cursor(db).copy_expert(f"copy ({query}\n) to stdout (format csv, header)", sink)
+    cursor = _cursor(db)
+    cursor.copy_expert(f"copy ({query}\n) to stdout (format csv, header)", sink)
     sink.seek(0)
     yield (
         sink,
@@ -90,6 +104,7 @@ def _copied_out(
                 quoted_strings_can_be_null=False,
             ),
         },
+        cursor.rowcount,
     )
 
 

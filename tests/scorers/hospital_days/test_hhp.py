@@ -53,8 +53,8 @@ def test_features_match_plain_pandas(site, monkeypatch, members_a_part):
 
 def test_the_entry_has_the_layout_and_order_of_target(site):
     target = pd.read_csv(next(site.inbox.rglob("Target.csv")), dtype={"MemberID": str})
-    with site.connect() as db:
-        found = read_worklist(db, HHP_ENTRY, Selection()).to_pandas()
+    with site.connect() as db, read_worklist(db, HHP_ENTRY, Selection()) as rows:
+        found = rows.batches.read_pandas()
     assert list(found) == list(target)
     assert found.iloc[:, :2].to_numpy().tolist() == target.iloc[:, :2].to_numpy().tolist()
     assert found["DaysInHospital"].between(0, 15).all()
