@@ -24,6 +24,7 @@ def score(
     components: Annotated[bool, typer.Option("--components", help="Add each claim's principal components.")] = False,
 ) -> None:
     """Score new claims with the model in force, before they are paid. Nothing is loaded or published."""
+    _import_xgboost_alone()
     from claimwatch import pipeline
     from claimwatch.clock import as_of_date
     from claimwatch.ingest.trial import sources_at
@@ -43,6 +44,16 @@ def score(
         rows = score_files(snapshot, files, components=components)
     _write(rows, out)
     typer.echo(f"{len(rows):,} claims scored, {rows['is_flagged'].sum():,} flagged.", err=True)
+
+
+def _import_xgboost_alone() -> None:
+    """If it finds scikit-learn it imports that too, for wrappers that nothing here uses: a quarter of this command."""
+    if "sklearn" not in sys.modules:
+        sys.modules["sklearn"] = None  # type: ignore[assignment]
+        try:
+            import xgboost  # noqa: F401
+        finally:
+            del sys.modules["sklearn"]
 
 
 def _write(rows: "pd.DataFrame", out: Path | None) -> None:

@@ -6,6 +6,7 @@ It names no class, module or library version, and reading it runs no code of its
 import inspect
 import json
 import math
+from importlib import import_module
 from io import BytesIO
 from typing import Any, ClassVar
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -14,6 +15,8 @@ import numpy as np
 from xgboost import Booster
 
 KINDS: dict[str, type["Stored"]] = {}
+DEFINED_IN: dict[str, str] = {}
+"""The module of each kind that is imported only for a model that has it."""
 
 
 class Stored:
@@ -66,7 +69,7 @@ def dumps(model: Any) -> bytes:
 
 
 def loads(archive: bytes) -> Any:
-    """The modules that define the model's kinds must have been imported."""
+    """The modules that define the model's kinds must have been imported, or be listed in DEFINED_IN."""
     zipped = ZipFile(BytesIO(archive))
 
     def built(node: Any) -> Any:
@@ -78,6 +81,8 @@ def loads(archive: bytes) -> Any:
             case {"file": name}:
                 return np.load(BytesIO(zipped.read(name)), allow_pickle=False)[()]
             case {"kind": kind, "fields": fields}:
+                if kind not in KINDS:
+                    import_module(DEFINED_IN[kind])
                 part = object.__new__(KINDS[kind])
                 for name in _fields(KINDS[kind]):
                     vars(part)[name] = built(fields[name]) if name in fields else getattr(part, name)

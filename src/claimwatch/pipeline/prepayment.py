@@ -20,7 +20,6 @@ from claimwatch.learning.registry import Model
 from claimwatch.pipeline.training import models_in_force, refitting
 from claimwatch.scorers import scorer_of
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
-from claimwatch.scorers.claim_anomaly.reference import References, training_part
 from claimwatch.scorers.claim_anomaly.steps import examples, put_rule_hits
 from claimwatch.scorers.claim_anomaly.worklist import BY_LINE, worklist
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
@@ -120,6 +119,8 @@ def _claim_ids(snapshot: Snapshot, folder: str) -> list[str]:
 
 def _components(snapshot: Snapshot, model: Model, claims: pd.DataFrame) -> pd.DataFrame:
     """The principal components of each care setting, fitted on the model's own training claims."""
+    from claimwatch.scorers.claim_anomaly.reference import References, training_part
+
     settings, seed = ClaimAnomaly(**model.card["settings"]), model.card["seed"]
     trained = examples(snapshot.at(model.dated_on))
     each = [pd.DataFrame()]

@@ -10,9 +10,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
-from sklearn.cluster import KMeans
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from claimwatch.learning.archive import Stored
 from claimwatch.scorers.claim_anomaly.tokens import FOLDS, Batch, Codes
@@ -92,6 +89,10 @@ def _family(codes: Codes, families: np.ndarray) -> np.ndarray:
 
 
 def _families(batch: Batch, field: str, given: list[str], seed: int) -> np.ndarray:
+    from sklearn.cluster import KMeans
+    from sklearn.preprocessing import normalize
+    from sklearn.utils.extmath import randomized_svd
+
     codes, own = batch.fields[field], batch.counts(field)
     claims = own.sum(axis=0)
     tokens = np.flatnonzero(claims >= FEWEST_CLAIMS_A_CODE)

@@ -1,19 +1,18 @@
 """The fitted model: one for each care setting, with scores that are all on one scale."""
 
 from dataclasses import dataclass
-from typing import get_args
+from typing import Protocol, get_args
 
 import numpy as np
 import pandas as pd
 
-from claimwatch.learning.archive import Stored
+from claimwatch.learning.archive import DEFINED_IN, Stored
 from claimwatch.scorers.claim_anomaly.baseline import PaymentAgainstMedian
 from claimwatch.scorers.claim_anomaly.expectation import AMOUNTS, CHECKS, STAYS, Expectation
 from claimwatch.scorers.claim_anomaly.lines import lines_of, total
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.scorers.claim_anomaly.prices import FINDINGS, Prices
 from claimwatch.scorers.claim_anomaly.rarity import Rarity
-from claimwatch.scorers.claim_anomaly.reference import References, training_part
 from claimwatch.settings.claim_anomaly import ClaimAnomaly, Detector
 
 BASELINE, NO_PEERS = "baseline", "no peers"
@@ -29,7 +28,12 @@ CLEAR, LEAST_CLEAR_ODDS = 3, 300
 HIGH_DOLLAR = 25_000
 OFTEN_PAID_BY_DAY = {*STAYS, "hospice", "home health"} - {"acute inpatient"}
 
-Part = PaymentAgainstMedian | Expectation | References
+# They need scikit-learn, which takes longer to import than a few thousand claims take to score.
+DEFINED_IN["reference detectors"] = f"{__package__}.reference"
+
+
+class Part(Protocol):
+    def assess(self, claims: pd.DataFrame) -> pd.DataFrame: ...
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class CareSettingModel(Stored, kind="care setting"):
 
     @classmethod
     def fit(cls, claims: pd.DataFrame, dictionary: Dictionary, settings: ClaimAnomaly, seed: int) -> "CareSettingModel":
+        from claimwatch.scorers.claim_anomaly.reference import training_part
+
         is_per_diem = _is_per_diem(claims)
         claims = _per_day(claims) if is_per_diem else claims
         detector: str = settings.detector
@@ -158,6 +164,8 @@ def _assess(parts: list[Part], claims: pd.DataFrame) -> pd.DataFrame:
 
 
 def _detectors(claims: pd.DataFrame, dictionary: Dictionary, settings: ClaimAnomaly, seed: int) -> list[Part]:
+    from claimwatch.scorers.claim_anomaly.reference import References
+
     names: set[str] = {settings.detector, *settings.also_run}
     # Whatever the detector, the payment check supplies the expected amount.
     expectation = Expectation.fit(claims, seed, CHECKS if "expectation" in names else ("payment",))

@@ -4,8 +4,6 @@ from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize_scalar
-from scipy.stats import nbinom
 
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.history.table import ScoreTable
@@ -62,6 +60,9 @@ def against_peers(totals: pd.DataFrame) -> pd.DataFrame:
 
 
 def _prior_flags(flagged: np.ndarray, expected: np.ndarray) -> float:
+    from scipy.optimize import minimize_scalar
+    from scipy.stats import nbinom
+
     def misfit(prior: float) -> float:
         return -nbinom.logpmf(flagged, prior, prior / (prior + expected)).sum()
 
