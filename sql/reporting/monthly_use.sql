@@ -1,17 +1,23 @@
 -- One row for each month, care setting and plan. Every setting has a row wherever there are member-months, so rates add
 -- up across settings. Dollars outside enrolment stand in rows with no plan.
 create or replace view reporting.monthly_use_by_plan as
-with placed as (
+with joined as (
     select
-        care.*,
-        coalesce(member.enrolment && span.days and care.month <= member.enrolment_date, false) as is_enrolled,
-        coalesce(core.plans_during(member.plans, span.days), '') as plan
+        care.*, member.plans,
+        coalesce(member.enrolment && core.days_of(care.month) and care.month <= member.enrolment_date, false)
+            as is_enrolled
     from scores.use_of_care as care
-    cross join
-        lateral ( -- noqa: ST05
-            select daterange(care.month, cast(care.month + interval '1 month' as date)) as days
-        ) as span
     left join scores.newest_member as member on (care.source, care.member_id) = (member.source, member.member_id)
+),
+
+-- Naming a month's plans is slow, so it is done once for all members who have the same ones.
+placed as materialized (
+    select
+        source, month, care_setting, is_enrolled, coalesce(core.plans_during(plans, core.days_of(month)), '') as plan,
+        sum(paid_amount) as paid_amount, cast(sum(admissions) as integer) as admissions,
+        cast(sum(hospital_days) as integer) as hospital_days, cast(sum(emergency_visits) as integer) as emergency_visits
+    from joined
+    group by source, month, care_setting, is_enrolled, plans
 ),
 
 used as materialized (

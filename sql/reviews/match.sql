@@ -1,12 +1,26 @@
 -- One row for each entry and each subject that has its id, or one with no source. A claim must be live;
 -- the others may have left their worklist since it was exported.
-with known as (
+with named as (
+    select distinct member_id from core.claim
+    where claim_id = any(:claims)
+),
+
+-- Scores have an index by member, and none by claim.
+scored as (
+    select * from scores.claim
+    where member_id in (select named.member_id from named)
+    union all
+    select * from scores.claim
+    where member_id is null and exists (select 1 from named where named.member_id is null)
+),
+
+known as (
     select
         edition.source, 'claim' as subject, claim.claim_id as subject_id, claim.claim_version,
         claim.is_flagged as was_flagged, claim.reasons, claim.member_id, claim.claim_key,
         claim.paid_amount, claim.excess_amount
     from scores.current as edition
-    inner join scores.claim as claim
+    inner join scored as claim
         on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
     where claim.claim_id = any(:claims)
     union all

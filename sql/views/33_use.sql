@@ -23,6 +23,10 @@ where
     and coalesce(is_emergency, core.has_emergency_visit(services))
 group by source, member_id, from_date;
 
+create or replace function core.days_of(month date) returns daterange language sql immutable parallel safe as $$
+    select daterange(month, cast(month + interval '1 month' as date))
+$$;
+
 -- The months with a day of enrolment, up to the enrolment date.
 create or replace function core.enrolled_months(enrolment datemultirange, enrolment_date date)
 returns table (month date, days daterange) language sql immutable parallel safe rows 24 as $$
@@ -44,18 +48,24 @@ with file as (
     select file_id, min(delivered_on) over (partition by source, raw_table) as history_until from ledger.live_file
 ),
 
+-- Summed before any join, which would hide from the planner how many rows there are.
 version as (
-    select source, file_id, from_date, to_date, care_setting, paid_amount, known_on, dated_on, replaced_on
+    select
+        source, file_id, core.month_of(from_date) as month, care_setting, known_on, dated_on, replaced_on,
+        sum(paid_amount) as paid_amount, min(to_date) as to_date
     from core.claim
+    group by source, file_id, core.month_of(from_date), care_setting, known_on, dated_on, replaced_on
     union all
-    select source, file_id, filled_on, filled_on as to_date, 'pharmacy', cost, known_on, dated_on, replaced_on
+    select
+        source, file_id, core.month_of(filled_on), 'pharmacy', known_on, dated_on, replaced_on, sum(cost),
+        min(filled_on)
     from core.drug_fill
+    group by source, file_id, core.month_of(filled_on), known_on, dated_on, replaced_on
 ),
 
 dated as (
     select
-        version.source, core.month_of(version.from_date) as month, version.care_setting, version.paid_amount,
-        version.to_date,
+        version.source, version.month, version.care_setting, version.paid_amount, version.to_date,
         case
             when version.known_on <= file.history_until then least(version.dated_on, version.known_on)
             else version.known_on
@@ -64,7 +74,7 @@ dated as (
     from scores.newest as newest
     inner join version on newest.source = version.source and newest.as_of >= version.known_on
     left join file on version.file_id = file.file_id
-    where version.from_date >= core.month_of(newest.data_date) - interval '27 months'
+    where version.month >= core.month_of(newest.data_date) - interval '27 months'
 )
 
 select
@@ -78,7 +88,7 @@ group by source, month, care_setting, arrived_on, replaced_on;
 create or replace view scores.completion as
 with arrival as materialized (select * from scores.paid_arrival),
 
-recent as (
+recent as materialized (
     select newest.source, cast(every.month as date) as month, latest.day - cast(every.month as date) as age
     from scores.newest as newest
     inner join (select source, max(arrived_on) as day from arrival group by source) as latest -- noqa: ST05

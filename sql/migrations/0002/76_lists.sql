@@ -15,3 +15,5 @@ create index on scores.claim_queue (member_id);
 create index on scores.claim_rule_hit (member_id);
 create index on scores.call_cause (source, priority, place, member_id);
 create index on scores.call_cause (member_id);
+create index on core.member (plan_member_id);
+create index on scores.review (subject_id);
