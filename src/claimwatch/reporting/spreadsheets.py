@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
-from zipfile import BadZipFile
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from claimwatch.errors import UsageError
+from claimwatch.errors import Blocked, UsageError
 
 # What a spreadsheet would run. Apostrophes count too, so that taking one off gives back the very text.
 FORMULA_START = r"'*(?:[\t\r\n]|\s*[=+@-])"
@@ -37,12 +36,10 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Sequence[Any]]]]:
             records = csv.reader(file, delimiter=(found[1] or found[2]) if found else ",")
             yield path.name, (list(map(_unguarded, row)) if "'" in "".join(row) else row for row in records)
     elif path.suffix.lower() == ".xlsx":
-        from openpyxl import load_workbook
+        from claimwatch.ingest.sheets import sheets_in
 
         with path.open("rb") as binary:
-            for sheet in load_workbook(binary, read_only=True, data_only=True):
-                sheet.reset_dimensions()  # some programs record too few rows
-                yield f"sheet {sheet.title}", sheet.iter_rows(values_only=True)
+            yield from ((f"sheet {sheet.title}", sheet.rows()) for sheet in sheets_in(binary))
     else:
         raise UsageError(f"{path.name} is neither .xlsx nor .csv.")
 
@@ -54,7 +51,7 @@ def readable(path: Path) -> Iterator[None]:
         yield
     except UnicodeDecodeError:
         raise UsageError(f"{path.name} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from None
-    except (BadZipFile, KeyError, csv.Error):
+    except (Blocked, csv.Error):
         raise UsageError(f"{path.name} is damaged, locked by a password, or not what its suffix says.") from None
 
 
