@@ -6,7 +6,7 @@ import pytest
 
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.forms import Linear
-from claimwatch.learning.reasons import reasons
+from claimwatch.learning.reasons import explained
 from claimwatch.scorers.members import wording as members
 from claimwatch.scorers.members.features import FIRST_ADMITTED, features
 from claimwatch.scorers.members.records import read_enrolment, read_records
@@ -38,7 +38,7 @@ def told(table, wording, weighs):
     """Each row's reasons from a model that gives a weight of 1 to the columns that the function picks."""
     encoder = Encoder(min_rows=1).fit(table.drop(columns=FIRST_ADMITTED, errors="ignore"))
     weights = np.array([weighs(f"{name}: {token}".lower()) for name, token in encoder.sources()], float)
-    return reasons(encoder, Linear(weights, 0), table, wording=wording.phrase)
+    return explained(encoder, Linear(weights, 0), table, wording=wording.phrase)[1]
 
 
 @pytest.mark.parametrize(

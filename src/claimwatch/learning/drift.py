@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.special import chdtri
 
 BINS = 10
@@ -49,32 +51,33 @@ def _cuts(column: pd.Series) -> Bins:
     if isinstance(column.dtype, pd.CategoricalDtype):
         counts = column.dropna().astype("str").value_counts().sort_index().sort_values(ascending=False, kind="stable")
         return {"categories": counts[counts >= FEWEST_FOR_CATEGORY].index[:BINS].tolist()}
-    numbers = _numbers(column)
+    numbers = _in_order(column)
     numbers = numbers[np.isfinite(numbers)]
     if not len(numbers):
         return {"edges": []}
-    quantiles = np.quantile(numbers, np.arange(1, BINS) / BINS, method="lower")
+    quantiles = numbers[(np.arange(1, BINS) / BINS * (len(numbers) - 1)).astype(int)]
     # A value that many rows share gets a bin to itself, or a fall below it would not show.
-    values, counts = np.unique(numbers, return_counts=True)
-    under_common = np.nextafter(values[counts >= len(numbers) / BINS], -np.inf)
-    return {"edges": np.union1d(quantiles, under_common).tolist()}
+    starts = np.flatnonzero(np.r_[True, numbers[1:] != numbers[:-1]])
+    common = numbers[starts[np.diff(starts, append=len(numbers)) >= len(numbers) / BINS]]
+    return {"edges": np.union1d(quantiles, np.nextafter(common, -np.inf)).tolist()}
 
 
 def _shares(column: pd.Series, cuts: Bins) -> np.ndarray:
     if "categories" in cuts:
-        last = len(cuts["categories"])
-        found = pd.Index(cuts["categories"], dtype="str").get_indexer(column.astype("str"))
-        place, missing = np.where(found < 0, last, found), column.isna().to_numpy()
+        rows = column.value_counts()
+        named = rows.groupby(rows.index.astype("str")).sum().reindex(cuts["categories"], fill_value=0)
+        up_to = [*named.cumsum(), rows.sum()]
     else:
-        last, numbers = len(cuts["edges"]), _numbers(column)
-        place, missing = np.searchsorted(cuts["edges"], numbers), np.isnan(numbers)
-    return np.bincount(np.where(missing, last + 1, place), minlength=last + 2) / len(column)
+        up_to = np.searchsorted(_in_order(column), [*cuts["edges"], np.inf], "right").tolist()
+    return np.diff([0, *up_to, len(column)]) / len(column)
 
 
-def _numbers(column: pd.Series) -> np.ndarray:
+def _in_order(column: pd.Series) -> np.ndarray:
+    """As numbers, with the missing ones last."""
     if pd.api.types.is_string_dtype(column):
-        column = column.str.count(r"\|") + (column != "")
-    return column.to_numpy(float, na_value=np.nan)
+        text = pa.array(column.astype("str"))
+        return np.sort(np.array(pc.count_substring(text, "|"), float) + (column != "").to_numpy())
+    return np.sort(column.to_numpy(float, na_value=np.nan))
 
 
 def _index(then: np.ndarray, now: np.ndarray) -> float:

@@ -89,9 +89,17 @@ class Encoder(TransformerMixin, BaseEstimator, Stored, kind="encoder"):
         numbers = ((self._tamed(features) - self.median_) / self.scale_).astype(np.float32)
         blank = np.isnan(numbers)
         numbers[blank] = 0
-        blocks = [sparse.csr_matrix(np.hstack([numbers, blank[:, self.with_blanks_]]))]
+        blocks = [_sparse(np.hstack([numbers, blank[:, self.with_blanks_]]))]
         blocks += [_counts(features[name], pa.array(tokens)) for name, tokens in self.vocabulary_.items()]
         return sparse.hstack(blocks, format="csr", dtype=np.float32)
+
+
+def _sparse(dense: np.ndarray) -> sparse.csr_matrix:
+    """SciPy's own conversion takes three times as long."""
+    cells = dense.ravel()
+    places = np.flatnonzero(cells != 0)
+    starts = np.searchsorted(places, np.arange(len(dense) + 1) * dense.shape[1])
+    return sparse.csr_matrix((cells[places], places % dense.shape[1], starts), dense.shape)
 
 
 def _tokens(column: pd.Series) -> tuple[np.ndarray, pa.Array, np.ndarray]:
@@ -99,8 +107,10 @@ def _tokens(column: pd.Series) -> tuple[np.ndarray, pa.Array, np.ndarray]:
     if column.dtype == WORDS:
         starts, entries = unpack(column)
         return starts, pa.array(entries["word"].copy()), entries["count"]
-    text = pa.chunked_array(pa.table({"text": column.astype("str").fillna("")})["text"]).combine_chunks()
-    lists = pc.split_pattern(text.cast(pa.large_string()), "|")
+    # Arrow turns categories into text far faster than pandas does.
+    is_named = isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype == "str"
+    text = pa.table({"text": pa.array(column if is_named else column.astype("str"))})["text"].cast(pa.large_string())
+    lists = pc.split_pattern(text.fill_null("").combine_chunks(), "|")
     return lists.offsets.to_numpy(), lists.values, np.ones(len(lists.values), np.uint8)
 
 

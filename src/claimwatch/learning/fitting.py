@@ -1,52 +1,66 @@
 """Fits and scores several pipelines on the same rows, doing what they share once."""
 
 from collections.abc import Mapping
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from joblib import hash as name_of
 from sklearn.base import is_classifier
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import Pipeline
 
-from claimwatch.learning.estimators import Blend
+from claimwatch.learning.estimators import Blend, Weights
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.forms import form_of
 from claimwatch.learning.splits import member_draw
+
+
+class Selective(Pipeline):
+    """Trains on some of its rows, unweighted, and predicts for all."""
+
+    def kept(self, features: pd.DataFrame, rows: np.ndarray, outcome: np.ndarray, weight: Weights) -> np.ndarray:
+        """A mask of `rows`, which are places among the features and have these outcomes and weights."""
+        raise NotImplementedError
+
+    def fit(self, features: pd.DataFrame, outcome: np.ndarray, sample_weight: Weights = None) -> Self:
+        kept = self.kept(features, np.arange(len(features)), outcome, sample_weight)
+        return super().fit(features[kept], outcome[kept])
 
 
 def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndarray) -> dict[str, Pipeline]:
     """Fit on a mask of rows. Equal encoders are fitted once, and so is a candidate that a blend also holds."""
     assert examples.member is not None and examples.outcome is not None
     order = in_member_order(examples.member, rows)
-    features, outcome = examples.features.iloc[order], examples.outcome[order]
-    weights: dict[str, np.ndarray] = {}
+    outcome, weight = examples.outcome[order], None
     if examples.observed is not None and not examples.is_whole[order].all():
         # A censored row counts for the time observed. An event counts in full, and an amount is scaled to the window.
         share, classifies = examples.observed[order], is_classifier(next(iter(pipelines.values())))
-        weights["sample_weight"] = np.where(classifies & (outcome > 0), 1, share)
+        weight = np.where(classifies & (outcome > 0), 1, share)
         outcome = outcome if classifies else outcome / share
     done: dict[str, Any] = {}
 
-    def fit(estimator: Any, matrix: Any, encoding: str) -> Any:
-        if isinstance(estimator, Blend):
-            return estimator.of_fitted([fit(member, matrix, encoding) for member in estimator.members])
-        key = encoding + name_of(estimator)
-        if key not in done:
-            done[key] = estimator.fit(matrix, outcome, **weights)
-        return done[key]
-
-    fitted = {}
-    for name, pipeline in pipelines.items():
-        if type(pipeline) is not Pipeline:  # it may fit in a way of its own
-            fitted[name] = pipeline.fit(features, outcome, **weights)
-            continue
-        encoding = name_of(pipeline[0])
+    def fit(pipeline: Pipeline) -> Pipeline:
+        (first, encoder), (last, estimator) = pipeline.steps
+        kept, weights = np.ones(len(order), bool), {} if weight is None else {"sample_weight": weight}
+        if isinstance(pipeline, Selective):
+            kept, weights = pipeline.kept(examples.features, order, outcome, weight), {}
+        encoding = name_of((encoder, kept, list(weights)))
         if encoding not in done:
-            done[encoding] = pipeline[0], pipeline[0].fit_transform(features, outcome)
+            used = examples.features[getattr(encoder, "columns", None) or list(examples.features)]
+            done[encoding] = encoder, encoder.fit_transform(used.iloc[order[kept]], outcome[kept])
         encoder, matrix = done[encoding]
-        fitted[name] = make_pipeline(encoder, fit(pipeline[-1], matrix, encoding))
-    return fitted
+
+        def once(member: Any) -> Any:
+            if (key := encoding + name_of(member)) not in done:
+                done[key] = member.fit(matrix, outcome[kept], **weights)
+            return done[key]
+
+        is_blend = isinstance(estimator, Blend)
+        estimator = estimator.of_fitted(list(map(once, estimator.members))) if is_blend else once(estimator)
+        return copy(pipeline).set_params(steps=[(first, encoder), (last, estimator)])
+
+    return {name: fit(pipeline) for name, pipeline in pipelines.items()}
 
 
 def in_member_order(member: pd.Series, rows: np.ndarray) -> np.ndarray:

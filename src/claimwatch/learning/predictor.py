@@ -9,7 +9,7 @@ from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import Calibration, Line, LogLine
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.forms import Form
-from claimwatch.learning.reasons import Wording, literal, reasons
+from claimwatch.learning.reasons import Wording, explained, literal
 from claimwatch.learning.splits import member_group
 
 DECIMALS = 6
@@ -33,8 +33,9 @@ class Predictor(Stored, kind="predictor"):
 
     def explained(self, features: pd.DataFrame, member: pd.Series, wording: Wording = literal) -> pd.DataFrame:
         """The score and reasons of each row."""
-        texts = pd.array(reasons(self.encoder, self.form, features, self.usual_effects, wording), dtype="str")
-        return pd.DataFrame({"score": self.predict(features).round(DECIMALS), "reasons": texts}, features.index)
+        raw, texts = explained(self.encoder, self.form, features, self.usual_effects, wording)
+        score = self.calibration(raw).round(DECIMALS)
+        return pd.DataFrame({"score": score, "reasons": pd.array(texts, dtype="str")}, features.index)
 
     def thresholds(self, member: pd.Series) -> np.ndarray:
         """For each row, the score from which it is flagged."""

@@ -45,19 +45,20 @@ def literal(name: str, token: str | None) -> Phrase:
     return Phrase(name, lambda rows: (f"{name}: {_plain(number)}" for number in rows[name]))
 
 
-def reasons(
+def explained(
     encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float = 0, wording: Wording = literal
-) -> list[str]:
-    """For each row, the topics that raise its score most.
+) -> tuple[np.ndarray, list[str]]:
+    """For each row, its raw score and the topics that raise it most.
 
     Effects are measured from the `usual` ones, so that what all rows share is no one's reason.
     """
     phrases = [wording(name, token or None) for name, token in encoder.sources()]
-    if not phrases:
-        return [NO_REASON] * len(features)
-    step = 1 + CELLS_AT_ONCE // len(phrases)
-    parts = (features.iloc[start : start + step] for start in range(0, len(features), step))
-    return [text for part in parts for text in _reasons(encoder, form, part, usual, phrases)]
+    step, raw, texts = 1 + CELLS_AT_ONCE // max(len(phrases), 1), [np.empty(0)], []
+    for start in range(0, len(features), step):
+        matrix = encoder.transform(part := features.iloc[start : start + step])
+        raw.append(form.raw(matrix))
+        texts += _reasons(encoder, form.effects(matrix).astype(np.float32) - usual, part, matrix, phrases)
+    return np.concatenate(raw), texts
 
 
 def top_features(pipeline: Pipeline, features: pd.DataFrame) -> list[tuple[str, float]]:
@@ -77,31 +78,34 @@ def importances(form: Form, matrix: sparse.csr_matrix) -> np.ndarray:
 
 
 def _reasons(
-    encoder: Encoder, form: Form, features: pd.DataFrame, usual: np.ndarray | float, phrases: list[Phrase]
+    encoder: Encoder, effects: np.ndarray, features: pd.DataFrame, matrix: sparse.csr_matrix, phrases: list[Phrase]
 ) -> list[str]:
-    matrix, rows = encoder.transform(features), np.arange(len(features))
-    topic = pd.factorize(pd.Index([phrase.topic for phrase in phrases]))[0]
+    if not phrases:
+        return [NO_REASON] * len(features)
+    rows, topic = np.arange(len(features)), pd.factorize(pd.Index([phrase.topic for phrase in phrases]))[0]
     in_topic = sparse.csr_matrix((np.ones(len(topic), np.float32), (np.arange(len(topic)), topic)))
     # Only what a row has can be told: not a blank, a zero or a token that it lacks.
     has = matrix.astype(bool).toarray() & np.array([token != UNSPEAKABLE for _, token in encoder.sources()])
     has[:, : len(encoder.numbers_)] = features[encoder.numbers_].to_numpy(float, na_value=np.nan) > 0
     length = has * np.array([len(each.words) if isinstance(each.words, str) else 1 for each in phrases], np.int16)
-    effects = ((form.effects(matrix).astype(np.float32) - usual) @ in_topic) * (length @ in_topic > 0)
+    effects = (effects @ in_topic) * (length @ in_topic > 0)
     least, told = (LEAST_SHARE * effects.max(axis=1)).clip(min=0), []
     for _ in range(REASONS):
         strongest = effects.argmax(axis=1)
         column = (length * (topic == strongest[:, None])).argmax(axis=1)
-        told.append(_words(phrases, np.where(effects[rows, strongest] > least, column, -1), features))
+        told.append(np.where(effects[rows, strongest] > least, column, -1))
         effects[rows, strongest] = 0
-    return list(map(cache(_joined), *told))
+    return list(map(cache(_joined), *_words(phrases, np.array(told), features)))
 
 
-def _words(phrases: list[Phrase], column: np.ndarray, features: pd.DataFrame) -> np.ndarray:
-    """Each row's words for its column, -1 being none."""
-    texts = np.full(len(column), "", object)
-    for own in np.unique(column[column >= 0]):
-        words, rows = phrases[own].words, column == own
-        texts[rows] = words if isinstance(words, str) else list(words(features[rows]))
+def _words(phrases: list[Phrase], columns: np.ndarray, features: pd.DataFrame) -> np.ndarray:
+    """The words for each of the rows' columns, -1 being none. Each way of working them out is called once."""
+    ways = np.array([*(phrase.words for phrase in phrases), ""], object)
+    texts, (number, distinct) = ways[columns], pd.factorize(ways)
+    for own in np.unique(number[columns]):
+        if callable(way := distinct[own]):
+            chosen = number[columns] == own
+            texts[chosen] = list(way(features.iloc[chosen.nonzero()[1]]))
     return texts
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from claimwatch.learning import archive
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.metrics import auroc
-from claimwatch.learning.reasons import reasons
+from claimwatch.learning.reasons import explained
 from claimwatch.scorers.heart_attack import steps as heart_attack
 from claimwatch.scorers.heart_attack.candidates import CANDIDATES, REFERENCE_FEATURES
 from claimwatch.scorers.heart_attack.clusters import bucket_of
@@ -41,7 +41,7 @@ def test_the_reference_method_learns_explains_and_is_stored(name):
     scores, forests = pipeline.decision_function(rows), pipeline[-1].form_
     assert auroc(outcome, scores) > 0.75
     assert pipeline.decision_function(rows.iloc[[7]]) == pytest.approx(scores[7])
-    assert reasons(pipeline[0], forests, rows.iloc[[scores.argmax()]])[0].startswith((SIGN, "group: "))
+    assert explained(pipeline[0], forests, rows.iloc[[scores.argmax()]])[1][0].startswith((SIGN, "group: "))
     assert [len(each) for each in forests.centroids] == ([0, 0, 0] if name == "bucket_forests" else [10, 10, 0])
     # Thick clusters have forests of their own, thin ones share their bucket's, and a thin bucket has just one.
     own = [len(set(routes)) for routes in forests.routes]

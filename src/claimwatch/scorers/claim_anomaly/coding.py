@@ -124,8 +124,7 @@ def _regress(
     weights = np.zeros((design.shape[1], FOLDS * len(shares)), np.float32)
     squares = np.full_like(weights, DAMPING)
     steps = np.array_split(np.random.default_rng(seed).permutation(len(fold)), STEPS_AN_EPOCH)
-    used = [np.unique(design[rows].indices) for rows in steps]
-    parts = [(rows, tokens, design[rows][:, tokens]) for rows, tokens in zip(steps, used, strict=True)]
+    parts = [(rows, *_without_empty_columns(design[rows])) for rows in steps]
     for rows, tokens, part in parts * EPOCHS:
         counts = wanted[rows, None]
         chances = softmax((part @ weights[tokens]).reshape(len(rows), FOLDS, -1) + np.log(shares), axis=2)
@@ -135,3 +134,8 @@ def _regress(
         squares[tokens] = so_far = squares[tokens] + gradient**2
         weights[tokens] -= STEP * gradient / np.sqrt(so_far)
     return weights
+
+
+def _without_empty_columns(matrix: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
+    used = np.flatnonzero(np.bincount(matrix.indices))
+    return used, matrix[:, used]

@@ -1,12 +1,14 @@
 """The candidates for a heart attack: the shared classifiers and the reference method, on thinned rows."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 
 from claimwatch.learning.candidates import CLASSIFIERS, Candidate, encoded, simple_classifier
+from claimwatch.learning.estimators import Weights
+from claimwatch.learning.fitting import Selective
 from claimwatch.scorers.heart_attack.clusters import BucketEncoder, ClusteredForests, Clustering, forest
 from claimwatch.scorers.members.features import (
     AGE_AND_SEX,
@@ -29,7 +31,7 @@ REFERENCE_FEATURES = [
 ]
 
 
-class Thinned(Pipeline):
+class Thinned(Selective):
     """Trains on every event and a draw of the rest, of which there are hundreds an event.
 
     That is many times quicker and ranks as well. Calibration, which sees all rows, restores the true rate.
@@ -39,11 +41,10 @@ class Thinned(Pipeline):
         super().__init__(steps)
         self.seed = seed
 
-    def fit(self, features: pd.DataFrame, outcome: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
+    def kept(self, features: pd.DataFrame, rows: np.ndarray, outcome: np.ndarray, weight: Weights) -> np.ndarray:
         draw = np.random.default_rng(self.seed).random(len(outcome))
         # To keep a row with the chance of its weight is to weigh it.
-        kept = (outcome > 0) | (draw < kept_share(outcome) * (1 if sample_weight is None else sample_weight))
-        return super().fit(features[kept], outcome[kept])
+        return (outcome > 0) | (draw < kept_share(outcome) * (1 if weight is None else weight))
 
 
 def kept_share(outcome: np.ndarray) -> float:

@@ -2,17 +2,19 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import feather
 
 from claimwatch.core.snapshot import Snapshot, last_service_date, shared
 from claimwatch.core.timeline import DAY, Cutoffs
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import TooLittleData
 from claimwatch.learning.splits import member_draw
-from claimwatch.scorers.members.features import declared, features
+from claimwatch.scorers.members.features import features, undeclared
 from claimwatch.scorers.members.outcome import FEWEST_MONTHS_CLOSED, MemberOutcome, closed_until
 from claimwatch.scorers.members.records import Records, read_enrolment, read_records
 from claimwatch.scorers.members.status import member_status
@@ -28,10 +30,21 @@ ENOUGH_EVENTS = 300
 
 @dataclass(frozen=True)
 class Sample:
-    """The members who train."""
+    """The members who train. The scorers differ in their outcomes, so they share it."""
 
     records: Records
     begins: pd.Timestamp
+    packed: dict[pd.Timestamp, tuple[pd.DataFrame, pa.Buffer]] = field(default_factory=dict)
+
+    def on(self, day: pd.Timestamp) -> tuple[pd.DataFrame, pa.Table]:
+        """Each member's status and features, worked out once. Features are mostly zeros, so they wait compressed."""
+        if day not in self.packed:
+            cutoffs, sink = _cutoffs(self.records, day), pa.BufferOutputStream()
+            feather.write_feather(features(self.records, cutoffs), sink, compression="lz4")
+            person = member_status(self.records.enrolment, cutoffs)
+            self.packed[day] = person[["is_member", "has_history"]], sink.getvalue()
+        person, buffer = self.packed[day]
+        return person, feather.read_table(pa.BufferReader(buffer))
 
 
 def member_examples(snapshot: Snapshot, target: MemberOutcome) -> Examples:
@@ -44,8 +57,7 @@ def member_examples(snapshot: Snapshot, target: MemberOutcome) -> Examples:
         # A day with under a year of claims before it is unlike those scored, so it serves only if events are few.
         if start <= sample.begins or (start < sample.begins + pd.DateOffset(years=1) and events >= ENOUGH_EVENTS):
             break
-        cutoffs = _cutoffs(sample.records, start)
-        person, found = member_status(enrolment, cutoffs), target.observed(snapshot, enrolment, start)
+        (person, known), found = sample.on(start), target.observed(snapshot, enrolment, start)
         kept = np.ones(len(enrolment.ids), bool)
         for step, passes in {
             "living and enrolled at a quarter start": person["is_member"],
@@ -54,15 +66,22 @@ def member_examples(snapshot: Snapshot, target: MemberOutcome) -> Examples:
         }.items():
             kept &= passes.to_numpy()
             attrition[step] += int(kept.sum())
-        frames.append(declared(features(sample.records, cutoffs), target.scorer)[kept])
+        frames.append(known.drop_columns(undeclared(target.scorer)).filter(kept))
         rows.append(found.assign(start=start, end=target.closed_part(snapshot, start) - DAY)[kept])
         events += int(np.count_nonzero(rows[-1].query("share == 1")["outcome"]))
     if not any((each["share"] == 1).any() for each in rows):
         raise TooLittleData(f"no member has 3 months of history and then {months} months that have closed")
     found = pd.concat(rows, ignore_index=True)
     outcome = found["outcome"].to_numpy(int if target.scorer.outcome == "event" else float)
-    table, dates = pd.concat(frames, ignore_index=True), (found["start"], found["end"])
+    table, dates = _joined(frames), (found["start"], found["end"])
     return Examples(table, outcome, found["member_id"], *dates, dict(attrition), observed=found["share"].to_numpy())
+
+
+def _joined(parts: list[pa.Table]) -> pd.DataFrame:
+    """Empties the list, so that each column is let go as it is copied and the rows are never held twice."""
+    whole = pa.concat_tables(parts)
+    parts.clear()
+    return whole.to_pandas(self_destruct=True, split_blocks=True)
 
 
 def _cutoffs(records: Records, day: pd.Timestamp) -> Cutoffs:

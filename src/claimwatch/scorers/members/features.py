@@ -86,9 +86,11 @@ def features(records: Records, cutoffs: Cutoffs) -> pd.DataFrame:
 
 def declared(table: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
     """Of all the features, those that the scorer uses."""
-    return table.drop(
-        columns=[name for group, names in OPTIONAL.items() if group not in scorer.features for name in names]
-    )
+    return table.drop(columns=undeclared(scorer))
+
+
+def undeclared(scorer: Scorer) -> list[str]:
+    return [name for group, names in OPTIONAL.items() if group not in scorer.features for name in names]
 
 
 def age_and_sex(age: pd.Series, sex: pd.Series) -> pd.Categorical:

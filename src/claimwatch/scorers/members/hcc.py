@@ -1,6 +1,7 @@
 """Members' HCC categories and scores. Members with the same diagnoses, age and sex are worked out once."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,10 @@ def member_categories(diagnoses: Sets, person: pd.DataFrame, version: hcc.Versio
     def of(codes: str, age: float, sex: str | None) -> frozenset[str]:
         return frozenset().union(*(hcc.categories(code, version, int(age), sex) for code in codes.split("|") if code))
 
-    return _once_each(of, diagnoses.tokens(), person["age"].fillna(hcc.AGED), person["sex"])
+    # Few diagnoses depend on age or sex, so most members are alike in all that counts.
+    is_edited = diagnoses.named(lambda code: code if hcc.has_edit(code, version) else None).sizes() > 0
+    age, sex = (person[name].where(is_edited) for name in ("age", "sex"))
+    return _once_each(of, diagnoses.tokens(), age.fillna(hcc.AGED), sex)
 
 
 def member_scores(found: np.ndarray, person: pd.DataFrame, version: hcc.Version) -> np.ndarray:
@@ -27,7 +31,7 @@ def member_scores(found: np.ndarray, person: pd.DataFrame, version: hcc.Version)
     def of(categories: frozenset[str], age: float | None, sex: str | None, dual_status: str | None) -> float:
         return hcc.score(categories, version, int(age), sex, dual_status) if sex and age is not None else np.nan
 
-    return _once_each(of, found, person["age"], person["sex"], person["dual_status"]).astype(float)
+    return _once_each(of, found, hcc.age_band(person["age"]), person["sex"], person["dual_status"]).astype(float)
 
 
 def hcc_features(diagnoses: Sets, person: pd.DataFrame) -> tuple[np.ndarray, pd.api.extensions.ExtensionArray]:
@@ -43,8 +47,5 @@ def hcc_features(diagnoses: Sets, person: pd.DataFrame) -> tuple[np.ndarray, pd.
 
 def _once_each(function: Callable[..., Any], *columns: Any) -> np.ndarray:
     """The function of each row's values, a blank being None."""
-    rows = pd.DataFrame(dict(enumerate(map(pd.array, columns))))
-    place = rows.groupby(list(rows), sort=False, dropna=False).ngroup().to_numpy()
-    distinct = rows.iloc[np.unique(place, return_index=True)[1]].astype(object)
-    results = (function(*row) for row in distinct.where(distinct.notna(), None).itertuples(index=False))
-    return np.fromiter(results, object, len(distinct))[place]
+    values = (pd.Series(column).to_numpy(object, na_value=None) for column in columns)
+    return np.fromiter(map(cache(function), *values), object)

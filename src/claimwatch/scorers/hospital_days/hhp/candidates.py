@@ -10,6 +10,8 @@ from sklearn.pipeline import Pipeline
 
 from claimwatch.learning.candidates import Candidate
 from claimwatch.learning.encoder import Encoder
+from claimwatch.learning.estimators import Weights
+from claimwatch.learning.fitting import Selective
 from claimwatch.scorers.hospital_days.candidates import CANDIDATES
 from claimwatch.scorers.hospital_days.hhp.features import CARER_IDS, CARERS
 
@@ -52,16 +54,15 @@ def is_top_coded(features: pd.DataFrame, kinds: Iterable[str]) -> np.ndarray:
     return np.any([np.zeros(len(features), bool), *found], axis=0)
 
 
-class WithoutTopCodes(Pipeline):
+class WithoutTopCodes(Selective):
     """Trains without the rows that have these kinds of top code, and predicts for all."""
 
     def __init__(self, steps: list[Any], dropped: tuple[str, ...]) -> None:
         super().__init__(steps)
         self.dropped = dropped
 
-    def fit(self, features: pd.DataFrame, outcome: np.ndarray) -> Self:
-        kept = ~is_top_coded(features, self.dropped)
-        return super().fit(features[kept], outcome[kept])
+    def kept(self, features: pd.DataFrame, rows: np.ndarray, outcome: np.ndarray, weight: Weights) -> np.ndarray:
+        return ~is_top_coded(features, self.dropped)[rows]
 
 
 class RateEncoder(Encoder, kind="hhp encoder"):
