@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
+from claimwatch.learning import archive
 from claimwatch.learning.candidates import CLASSIFIERS, REGRESSORS, constant, encoded, simple_classifier
 from claimwatch.learning.estimators import BoostedClassifier
 from claimwatch.learning.examples import Examples
@@ -132,3 +134,11 @@ def test_rows_are_named_by_their_content_and_not_by_what_was_left_out():
 
 def test_settings_name_every_classifier():
     assert set(Classifier.__args__) == set(CLASSIFIERS)
+
+
+def test_the_number_of_threads_does_not_change_the_model():
+    examples, stored = made_up(60_000), set()
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            stored.add(archive.dumps(select(examples, {"only": simple_classifier("age")}, 0).fitted))
+    assert len(stored) == 1

@@ -9,11 +9,15 @@ import pandas as pd
 from joblib import hash as name_of
 from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
+from threadpoolctl import threadpool_limits
 
 from claimwatch.learning.estimators import Blend, Weights
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.forms import form_of
 from claimwatch.learning.splits import member_draw
+
+on_one_blas_thread = threadpool_limits.wrap(1, "blas")
+"""BLAS splits a long sum among its threads, so its last digits, and then the model, would depend on their number."""
 
 
 class Selective(Pipeline):

@@ -13,7 +13,7 @@ from claimwatch.learning.calibration import Calibration, Line, LogLine, Method
 from claimwatch.learning.candidates import Candidate
 from claimwatch.learning.estimators import settled
 from claimwatch.learning.examples import Examples
-from claimwatch.learning.fitting import fit_all
+from claimwatch.learning.fitting import fit_all, on_one_blas_thread
 from claimwatch.learning.forms import form_of
 from claimwatch.learning.metrics import Aim, calibration_bins
 from claimwatch.learning.outcomes import TooLittleData, Trained
@@ -29,6 +29,7 @@ ROWS_FOR_SUMMARIES = 2_000
 ROWS_FOR_CENTRING = 20_000
 
 
+@on_one_blas_thread
 def select(
     examples: Examples,
     candidates: Mapping[str, Candidate],

@@ -10,7 +10,7 @@ from claimwatch.learning.archive import Stored
 from claimwatch.learning.calibration import Calibration, LogLine, sigmoid
 from claimwatch.learning.candidates import LOG_MEANS, Candidate
 from claimwatch.learning.examples import Examples
-from claimwatch.learning.fitting import fit_all
+from claimwatch.learning.fitting import fit_all, on_one_blas_thread
 from claimwatch.learning.forms import form_of
 from claimwatch.learning.outcomes import Trained
 from claimwatch.learning.predictor import DECIMALS, Predictor
@@ -53,6 +53,7 @@ class AmountModel(Stored, kind="amount"):
         return rows.assign(score=rows["score"].round(2), probability=self.high(_log(rows["score"])).round(DECIMALS))
 
 
+@on_one_blas_thread
 def select_count(examples: Examples, candidates: Mapping[str, Candidate], seed: int) -> Trained:
     """The candidates are classifiers, and compete on the chance of any."""
     trained = select(replace(examples, outcome=examples.is_event.astype(int)), candidates, seed, centre=True)
@@ -66,6 +67,7 @@ def select_count(examples: Examples, candidates: Mapping[str, Candidate], seed: 
     return Trained(CountModel(trained.fitted, _size(examples, True, seed)), card, held_out)
 
 
+@on_one_blas_thread
 def select_amount(examples: Examples, candidates: Mapping[str, Candidate], seed: int) -> Trained:
     """The candidates give the logarithm of a mean. The event is an amount among the highest 5%."""
     whole = np.flatnonzero(examples.is_whole)

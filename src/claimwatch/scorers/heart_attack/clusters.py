@@ -11,6 +11,7 @@ from sklearn.cluster import KMeans, SpectralClustering
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.pairwise import rbf_kernel
+from threadpoolctl import threadpool_limits
 
 from claimwatch.learning.encoder import Encoder
 from claimwatch.learning.estimators import Estimator
@@ -93,7 +94,8 @@ class ClusteredForests(ClassifierMixin, Estimator):
 
     def fit(self, matrix: sparse.csr_matrix, outcome: np.ndarray) -> Self:
         bucket = _buckets(matrix)
-        centroids = [self._centroids(matrix[bucket == number]) for number in range(len(BUCKETS))]
+        with threadpool_limits(1):  # k-means adds up its threads' sums in the order that they finish
+            centroids = [self._centroids(matrix[bucket == number]) for number in range(len(BUCKETS))]
         self.form_ = form = RoutedForests(centroids, np.zeros((len(BUCKETS), CLUSTERS), int), [], [])
         cluster = form.clusters(matrix)
         places: dict[bytes, int] = {}

@@ -5,6 +5,7 @@ import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.learning.examples import Examples
+from claimwatch.learning.fitting import on_one_blas_thread
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.selection import select
 from claimwatch.learning.splits import Fold, Split, is_mixed, member_group
@@ -34,6 +35,7 @@ def examples(snapshot: Snapshot) -> Examples:
     )
 
 
+@on_one_blas_thread
 def fit(examples: Examples, settings: Settings) -> Trained:
     """The outcome is log(1 + days), so that its root mean squared error is RMSLE, by which the prize was judged."""
     short_list = BASELINES | named(settings.hospital_days.candidates)
