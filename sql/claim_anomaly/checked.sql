@@ -1,4 +1,10 @@
--- The live claims of the members whom the rules are to check, with their order of arrival.
+-- The members whom the rules are to check.
+create temporary table checked_member on commit drop as
+select * from core.members(:source, :as_of)
+where core.in_shard(member_id, :shard);
+analyze checked_member (member_id);
+
+-- Their live claims, with their order of arrival.
 create temporary table checked_claim on commit drop as
 select
     claim.claim_key, claim.claim_id, claim.member_id, claim.provider_id, claim.data_source, claim.claim_type,
@@ -7,8 +13,8 @@ select
     claim.discharged_to, claim.is_admission, claim.is_denied, claim.is_late_charge, came.arrival,
     case when claim.claim_type = 'professional' then claim.clinician_id end as clinician_id
 from core.claims(:source, :as_of) as claim
-inner join core.claim_arrivals(:source, :as_of) as came on claim.claim_key = came.claim_key
-where claim.member_id in (select unnest(cast(:members as text[])));
+inner join core.claim_arrivals(:source, :as_of, :shard) as came on claim.claim_key = came.claim_key
+where core.in_shard(claim.member_id, :shard);
 analyze checked_claim (claim_key, member_id, is_admission, paid_amount);
 
 -- Their lines that were not denied. Only a professional's line has a clinician. Lines share a visit if they have one
@@ -26,7 +32,9 @@ with line as (
         case when claim.claim_type = 'professional' then line.clinician_id end as clinician_id
     from core.lines(:source, :as_of) as line
     inner join checked_claim as claim on line.claim_key = claim.claim_key
-    where not line.is_denied and not claim.is_denied and line.service_date is not null
+    where
+        core.in_shard(line.member_id, :shard)
+        and not line.is_denied and not claim.is_denied and line.service_date is not null
 )
 
 select

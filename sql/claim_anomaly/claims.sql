@@ -1,5 +1,5 @@
--- One row for each live claim, with its member's sex and age and the rules that it breaks in one edition of
--- the hits. The fingerprint covers all that its score and reasons depend on, the model aside. All of a member's
+-- One row for each live claim, with its member's sex and age and the rules that it breaks in some series of
+-- hits. The fingerprint covers all that its score and reasons depend on, the model aside. All of a member's
 -- claims share a draw, which decides their fold.
 with hit as (
     select
@@ -8,7 +8,7 @@ with hit as (
             concat(rule, chr(9), line_number, chr(9), amount, chr(9), reason), chr(10) order by rule, line_number
         ) as rules
     from scores.claim_rule_hit
-    where series_id = :hit_series and scores.is_in(:hit_edition, added_in, removed_in)
+    where series_id = any(cast(:hit_series as integer[])) and removed_in is null and core.in_shard(member_id, :shard)
     group by claim_key
 )
 
@@ -44,5 +44,7 @@ select
     claim.claim_key,
     hit.rules
 from core.claims(:source, :as_of) as claim
-left join core.members(:source, :as_of) as member on claim.member_id = member.member_id
-left join hit on claim.claim_key = hit.claim_key;
+left join core.members(:source, :as_of) as member
+    on claim.member_id = member.member_id and core.in_shard(member.member_id, :shard)
+left join hit on claim.claim_key = hit.claim_key
+where core.in_shard(claim.member_id, :shard);

@@ -1,8 +1,8 @@
--- One row for each flag in one edition of the scored claims that has enough at stake.
+-- One row for each flag of a shard's members that has enough at stake.
 select
     claim_key, claim_version, claim_id, member_id, provider_id, care_setting, service_date, paid_amount, likely_amount,
     reasons, excess_amount as amount_at_stake, service_date + :look_back_days as last_day
 from scores.claim
 where
-    series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in)
+    series_id = :series_id and removed_in is null and core.in_shard(member_id, :shard)
     and is_flagged and excess_amount > 0 and excess_amount >= :minimum_amount;

@@ -9,7 +9,7 @@ listed as (
             ';' order by line.line_number, line.service, line.paid_amount, line.modifiers, line.units
         ) as lines
     from core.lines(:source, :as_of) as line
-    where line.claim_key in (select claim.claim_key from claim)
+    where core.in_shard(line.member_id, :shard) and line.claim_key in (select claim.claim_key from claim)
     group by line.claim_key
 )
 

@@ -19,5 +19,8 @@ select
         where span @> claim.to_date
     ) as covered_until
 from core.claims(:source, :as_of) as claim
-left join core.members(:source, :as_of) as member on claim.member_id = member.member_id
-where claim.is_admission and claim.member_id is not null and claim.from_date is not null;
+left join core.members(:source, :as_of) as member
+    on claim.member_id = member.member_id and core.in_shard(member.member_id, :shard)
+where
+    claim.is_admission and claim.member_id is not null and claim.from_date is not null
+    and core.in_shard(claim.member_id, :shard);

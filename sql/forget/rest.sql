@@ -19,9 +19,29 @@ hits as (
     returning 1
 ),
 
--- So that the next run scores again, and closes the gaps in ranks and totals.
+-- So that the next run scores everyone again, and closes the gaps in ranks and totals.
 drafts as (
     update scores.draft set inputs = 'forgotten ' || draft_id
+    where source = :source
+),
+
+series as (
+    update scores.series set last_edition_id = null
+    where source = :source
+),
+
+scoring as (
+    delete from scores.scoring
+    where source = :source
+),
+
+shards as (
+    delete from core.build_shard
+    where source = :source
+),
+
+counts as (
+    delete from core.build_count
     where source = :source
 )
 

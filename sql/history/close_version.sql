@@ -1,8 +1,17 @@
--- Counts a version's rows, and the slots that its series has now given out.
-with taken as (
-    update scores.series set slots = :slots
+-- Closes a version. Its content is all its fingerprints in one, which only the changes alter.
+with last as (
+    update scores.series set last_edition_id = :edition_id
     where series_id = :series_id
+),
+
+changed as (
+    select coalesce(sum(change), 0) as rows, coalesce(bit_xor(fingerprint), 0) as fingerprints from (:changes) as changes
 )
 
-update scores.edition set row_count = :row_count, ranked_count = :ranked_count
+update scores.edition
+set
+    content = cast(coalesce(:last_content, '0') as bigint) # changed.fingerprints,
+    row_count = :last_rows + changed.rows,
+    slots = :slots
+from changed
 where edition_id = :edition_id;

@@ -1,3 +1,3 @@
--- One row for each row of a series' last version.
-select fingerprint, :columns from :table
-where series_id = :series_id and removed_in is null;
+-- One row for each row that a series now has for a shard's members.
+select fingerprint, slot from :table
+where series_id = :series_id and removed_in is null and :of_shard;

@@ -1,7 +1,7 @@
 -- Publishes a draft for a date whose earlier publication, if any, is already superseded.
 with publication as (
-    insert into scores.publication (source, as_of, draft_id)
-    values (:source, :as_of, :draft_id)
+    insert into scores.publication (source, as_of, draft_id, enrolment_date)
+    values (:source, :as_of, :draft_id, :enrolment_date)
     returning publication_id
 )
 

@@ -1,37 +1,32 @@
 -- One row for each new delivery and each way in which its rows can contradict the conventions in force: how many do,
 -- out of how many that could, and how many would be put down to chance.
-with priced as (
-    select
-        delivered_on, sender, claim_type, has_claim_amounts,
-        count(*) as claims,
-        count(nullif(repeats, 0)) as repeating,
-        sum(repeats) as repeats,
-        count(*) filter (where amounts_differ) as differing
-    from sent
-    where is_new and is_plain and has_unlike_lines and not is_fill and not is_line_priced
-    group by delivered_on, sender, claim_type, has_claim_amounts
+with sent as (
+    select counts.*
+    from core.build_count as stored, jsonb_to_record(stored.counts) as counts (
+        delivered_on date, sender text, claim_type text, has_claim_amounts boolean, shows_pricing boolean, claims integer,
+        repeating integer, repeats integer, differing integer, paid_though_denied integer
+    )
+    where stored.source = :source and stored.kind = 'sent'
 ),
 
-sent_again as (
+priced as (
     select
-        delivered_on, row_kind, action, is_new, paid_amount,
-        lag(paid_amount) over same_line as paid_before,
-        file_id = lag(file_id) over same_line as is_in_same_file
-    from submitted
-    where action in ('original', 'replacement') and paid_amount != 0
-    window same_line as (partition by claim_key, line_number, service order by seq, record)
+        delivered_on, sender, claim_type, has_claim_amounts, sum(claims) as claims, sum(repeating) as repeating,
+        sum(repeats) as repeats, sum(differing) as differing
+    from sent
+    where shows_pricing
+    group by delivered_on, sender, claim_type, has_claim_amounts
 ),
 
 changed as (
     select
-        delivered_on, row_kind, count(*) as lines,
-        count(*) filter (where action = 'original' and paid_amount <= paid_before / 3) as small,
-        count(*) filter (where action = 'original' and paid_amount <= paid_before / 3 and is_in_same_file)
-            as small_in_file,
-        count(*) filter (where action = 'replacement' and paid_amount >= paid_before * 2 / 3) as whole
-    from sent_again
-    where is_new and paid_amount > 0 and paid_before > 0 and (paid_amount != paid_before or action = 'replacement')
-    group by delivered_on, row_kind
+        counts.delivered_on, counts.row_kind, sum(counts.lines) as lines, sum(counts.small) as small,
+        sum(counts.small_in_file) as small_in_file, sum(counts.whole) as whole
+    from core.build_count as stored, jsonb_to_record(stored.counts) as counts (
+        delivered_on date, row_kind text, lines integer, small integer, small_in_file integer, whole integer
+    )
+    where stored.source = :source and stored.kind = 'sent again'
+    group by counts.delivered_on, counts.row_kind
 )
 
 -- Facilities are often paid by the claim, and clinicians seldom, so a few of theirs prove nothing; nor do a few of a
@@ -68,13 +63,6 @@ union all
 select delivered_on, 'whole replacements', null, whole, lines, greatest(lines / 2.0, 2) from changed
 where row_kind = 'transactions'
 union all
-select
-    delivered_on,
-    'paid though denied',
-    null,
-    count(*) filter (where is_paid_though_denied),
-    count(*),
-    greatest(count(*) / 2.0, 5)
+select delivered_on, 'paid though denied', null, sum(paid_though_denied), sum(claims), greatest(sum(claims) / 2.0, 5)
 from sent
-where is_new
 group by delivered_on;

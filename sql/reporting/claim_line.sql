@@ -52,8 +52,8 @@ select
 from scores.newest_claim as claim
 inner join core.claim_line as line
     on
-        (claim.source, claim.claim_id, claim.claim_key, claim.known_on)
-        = (line.source, line.claim_id, line.claim_key, line.known_on)
+        (claim.source, claim.member_id, claim.claim_key, claim.known_on)
+        = (line.source, line.member_id, line.claim_key, line.known_on)
 left join scored
     on
         (claim.source, claim.claim_id, claim.member_id, claim.claim_key)

@@ -3,7 +3,8 @@
 create or replace view reporting.recovery as
 with confirmed as (
     select distinct on (review.source, coalesce(chain.first_key, review.claim_key))
-        review.*, newest.as_of as newest_as_of, coalesce(chain.first_key, review.claim_key) as first_key
+        review.*, newest.as_of as newest_as_of, coalesce(chain.first_key, review.claim_key) as first_key,
+        coalesce(chain.first_id, review.subject_id) as first_id
     from scores.review as review
     inner join scores.newest as newest on review.source = newest.source
     left join core.claim_chain as chain
@@ -15,9 +16,9 @@ with confirmed as (
 ),
 
 kin as (
-    select review_id, source, newest_as_of as as_of, first_key as claim_key from confirmed
+    select review_id, source, newest_as_of as as_of, first_key as claim_key, first_id as claim_id from confirmed
     union
-    select confirmed.review_id, confirmed.source, confirmed.newest_as_of, chain.claim_key
+    select confirmed.review_id, confirmed.source, confirmed.newest_as_of, chain.claim_key, chain.claim_id
     from confirmed
     inner join core.claim_chain as chain
         on
@@ -25,7 +26,7 @@ kin as (
             and confirmed.newest_as_of >= chain.linked_on
     union
     -- An ended claim that is billed anew with no link: the same visit under another id, or its id under another member.
-    select confirmed.review_id, confirmed.source, confirmed.newest_as_of, anew.claim_key
+    select confirmed.review_id, confirmed.source, confirmed.newest_as_of, anew.claim_key, anew.claim_id
     from confirmed
     cross join
         lateral ( -- noqa: ST05
@@ -39,12 +40,12 @@ kin as (
         ) as ended
     cross join
         lateral ( -- noqa: ST05
-            select claim.claim_key from core.claim as claim
+            select claim.claim_key, claim.claim_id from core.claim as claim
             where
                 (claim.member_id = ended.member_id or claim.claim_id = ended.claim_id)
                 and (claim.source, claim.provider_id, claim.claim_type, claim.from_date)
                 = (ended.source, ended.provider_id, ended.claim_type, ended.from_date)
-            group by claim.claim_key
+            group by claim.claim_key, claim.claim_id
             having min(claim.known_on) > confirmed.as_of
         ) as anew
     where ended.replaced_on <= confirmed.newest_as_of
@@ -58,7 +59,8 @@ followed as (
         sum(claim.paid_amount) filter (where core.in_force(claim.known_on, claim.replaced_on, kin.as_of)) as paid_now,
         max(claim.claim_id) filter (where core.in_force(claim.known_on, claim.replaced_on, kin.as_of)) as live_claim_id
     from kin
-    inner join core.claim as claim on (kin.source, kin.claim_key) = (claim.source, claim.claim_key)
+    inner join core.claim as claim
+        on (kin.source, kin.claim_id, kin.claim_key) = (claim.source, claim.claim_id, claim.claim_key)
     group by kin.review_id
 )
 

@@ -1,7 +1,8 @@
--- Deletes the drafts that no publication shows. One that was about to be published is simply scored again.
+-- Deletes the drafts that no publication shows, but for the last, from which the next is worked out.
 delete from scores.draft as draft
 where
     draft.source = :source
+    and not exists (select 1 from scores.scoring as scoring where scoring.draft_id = draft.draft_id)
     and not exists (
         select 1 from scores.publication as publication
         where publication.draft_id = draft.draft_id

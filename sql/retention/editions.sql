@@ -1,10 +1,11 @@
--- Deletes the editions that no draft holds, with their ranks.
+-- Deletes the closed editions that no draft holds, with their ranks.
 with unused as (
     delete from scores.edition as edition
     using scores.series as series
     where
         edition.series_id = series.series_id
         and series.source = :source
+        and edition.content is not null
         and edition.edition_id not in (select unnest(draft.edition_ids) from scores.draft as draft)
     returning edition.edition_id
 )

@@ -6,6 +6,7 @@
 -- mostly is cannot be one, and any other gets the benefit of the doubt. The rule is off for a DRG, or for a type,
 -- where too many stays would fail, as when the files lack procedures. Of a surgical stay, all that is paid above the
 -- median medical stay is at stake.
+-- Across the plan.
 with stay as (
     select
         claim.claim_key, claim.claim_id, claim.member_id, claim.paid_amount, claim.drg, claim.procedures,
@@ -22,6 +23,7 @@ performed as (
     select stay.claim_key, stay.is_surgical, listed.code, left(listed.code, 8) as stem
     from stay
     cross join lateral string_to_table(stay.procedures, ' ') as listed (code)
+    where stay.procedures is not null
 ),
 
 known as (
@@ -51,13 +53,18 @@ judged as (
     left join operated on stay.claim_key = operated.claim_key
 ),
 
+by_drg as (
+    select drg, is_surgical, count(*) as stays, count(*) filter (where fails) as failed from judged
+    group by drg, is_surgical
+),
+
 counted as (
     select
-        *,
-        avg(cast(fails as integer)) over (partition by is_surgical) <= 0.05
-        and count(*) filter (where fails) over same_drg <= greatest(3, count(*) over same_drg * 0.25) as is_borne_out
-    from judged
-    window same_drg as (partition by drg)
+        drg,
+        sum(failed) over same_type <= sum(stays) over same_type * 0.05 and failed <= greatest(3, stays * 0.25)
+            as is_borne_out
+    from by_drg
+    window same_type as (partition by is_surgical)
 ),
 
 medical as (
@@ -72,6 +79,7 @@ select
         else 'medical, and procedure ' || operation || ' is an operation'
     end as conflict,
     case when is_surgical then round(greatest(paid_amount - median, 0), 2) else 0 end as amount
-from counted
+from judged
+inner join counted using (drg) -- noqa: ST07
 cross join medical
 where fails and is_borne_out;

@@ -35,7 +35,7 @@ billed as materialized (
     select
         claim_key,
         unnest(string_to_array(concat_ws(' ', diagnoses, replace(procedures, ':', '/'), services), ' ')) as code
-    from core.claims(:source, :as_of)
+    from checked_claim
     where paid_amount > 0
 ),
 
@@ -61,8 +61,8 @@ judged as (
         ) as is_conflict
     from billed
     inner join restricted on billed.code = restricted.code
-    inner join core.claims(:source, :as_of) as claim on billed.claim_key = claim.claim_key
-    inner join core.members(:source, :as_of) as member on claim.member_id = member.member_id
+    inner join checked_claim as claim on billed.claim_key = claim.claim_key
+    inner join checked_member as member on claim.member_id = member.member_id
     cross join lateral ( -- noqa: ST05
         select
             case
@@ -70,18 +70,29 @@ judged as (
                     then extract(year from age(claim.from_date, member.birth_date))
             end as years
     ) as age
-),
-
-borne_out as (
-    select whom, field from judged
-    group by whom, field
-    having count(distinct claim_key) filter (where is_conflict) <= greatest(10, count(distinct claim_key) * 0.1)
 )
 
-select distinct on (judged.claim_key)
-    judged.claim_key, judged.claim_id, judged.member_id, judged.paid_amount as amount,
-    judged.field, judged.code, judged.whom, judged.member
+-- For each member and edit, how many claims it applies to, and its conflicts.
+select
+    member_id, whom, field, count(distinct claim_key) as claims,
+    count(distinct claim_key) filter (where is_conflict) as failed,
+    jsonb_agg(distinct to_jsonb(judged)) filter (where is_conflict) as conflicts
 from judged
-inner join borne_out on (judged.whom, judged.field) = (borne_out.whom, borne_out.field)
-where judged.is_conflict
-order by judged.claim_key, judged.field, judged.code, judged.whom;
+group by member_id, whom, field;
+
+-- Across the plan.
+with borne_out as (
+    select jsonb_agg(finding -> 'conflicts') filter (where finding -> 'failed' != '0') as conflicts
+    from :findings as found
+    group by finding ->> 'whom', finding ->> 'field'
+    having
+        sum(cast(finding -> 'failed' as integer)) <= greatest(10, sum(cast(finding -> 'claims' as integer)) * 0.1)
+)
+
+select distinct on (claim_key) claim_key, claim_id, member_id, paid_amount as amount, field, code, whom, member
+from borne_out
+cross join lateral jsonb_array_elements(borne_out.conflicts) as own (conflicts)
+cross join lateral jsonb_to_recordset(own.conflicts) as conflict (
+    claim_key bigint, claim_id text, member_id text, paid_amount numeric, field text, code text, whom text, member text
+)
+order by claim_key, field, code, whom;

@@ -7,7 +7,8 @@
 -- often on stays "without MCC", and a code never seen there gets the benefit of the doubt. The rule is off for a DRG,
 -- or for the whole source, where too many stays would fail, as when the files lack secondary diagnoses.
 -- At stake is the share by which the plan's median payment for the supported DRG of the family is lower, or a third.
-with tier as (
+-- Across the plan.
+with tier as materialized (
     select
         described.code as drg, title.words[1] as family,
         case title.words[2] when 'with mcc' then 2 when 'with cc' then 1 when 'with cc/mcc' then 1 else 0 end as needs,
@@ -19,9 +20,9 @@ with tier as (
     where described.source = :source and described.kind = 'drg' and title.words is not null
 ),
 
-stay as (
+stay as materialized (
     select
-        claim.claim_key, claim.claim_id, claim.member_id, claim.paid_amount, tier.*,
+        claim.claim_key, claim.claim_id, claim.member_id, claim.paid_amount, claim.drg, tier.needs, tier.admits,
         starts_with(claim.principal_diagnosis, '10:') as is_icd10,
         array_remove(string_to_array(claim.diagnoses, ' '), claim.principal_diagnosis) as secondary
     from core.claims(:source, :as_of) as claim
@@ -30,9 +31,8 @@ stay as (
 ),
 
 listed as (
-    select code, 2 as severity from string_to_table(:major_complications, ' ') as code
-    union all
-    select code, 1 from string_to_table(:complications, ' ') as code
+    select code, case description when 'MCC' then 2 else 1 end as severity from core.description
+    where source = :source and kind = 'severity' and description in ('MCC', 'CC')
 ),
 
 -- The most that each code can be: 2 for an MCC, 1 for a CC, or 0. A few stays below its level are allowed for, as
@@ -46,7 +46,7 @@ seen as (
             when count(*) filter (where admits = 0) <= 0.3 * count(*) filter (where admits = 0 or needs > 0) then 1
             else 0
         end as severity
-    from stay, unnest(secondary) as code
+    from (select needs, admits, unnest(secondary) as code from stay) as coded
     group by code
 ),
 
@@ -60,51 +60,69 @@ severity as (
     left join listed on seen.code = listed.code
 ),
 
-judged as (
+-- As keys of JSON objects, the codes are found by halving.
+known as materialized (
     select
-        stay.claim_key, stay.claim_id, stay.member_id, stay.paid_amount, stay.drg, stay.family, stay.needs,
-        stay.is_icd10, coalesce(max(severity.severity), 0) as supported
+        jsonb_object_agg(code, true) filter (where severity = 2) as mccs,
+        jsonb_object_agg(code, true) filter (where severity = 1) as ccs
+    from severity
+),
+
+short as (
+    select stay.claim_key, stay.claim_id, stay.member_id, stay.paid_amount, stay.drg, stay.needs, stay.is_icd10, own.supported
     from stay
-    left join lateral unnest(stay.secondary) as other (code) on true
-    left join severity on other.code = severity.code
-    where stay.needs > 0
-    group by
-        stay.claim_key, stay.claim_id, stay.member_id, stay.paid_amount, stay.drg, stay.family, stay.needs,
-        stay.is_icd10
+    cross join known
+    cross join lateral ( -- noqa: ST05
+        select case when known.mccs ?| stay.secondary then 2 when known.ccs ?| stay.secondary then 1 else 0 end as supported
+    ) as own
+    where stay.needs > 0 and own.supported < stay.needs
+),
+
+billed as materialized (
+    select drg, count(*) as stays, sum(count(*)) over () as all_stays from stay
+    where needs > 0
+    group by drg
 ),
 
 counted as (
     select
-        *,
-        count(*) filter (where supported < needs) over (partition by drg) as failed_in_drg,
-        count(*) over (partition by drg) as stays_in_drg,
-        count(*) filter (where supported < needs) over () as failed,
-        count(*) filter (where supported >= needs) over () as passed
-    from judged
+        short.*, tier.family, billed.stays as stays_in_drg,
+        count(*) over (partition by short.drg) as failed_in_drg,
+        count(*) over () as failed,
+        billed.all_stays - count(*) over () as passed
+    from short
+    inner join billed on short.drg = billed.drg
+    inner join tier on short.drg = tier.drg
+),
+
+borne_out as (
+    select * from counted
+    where passed > 0 and failed <= 10 + passed * 0.1 and failed_in_drg <= greatest(5, stays_in_drg * 0.25)
 ),
 
 price as (
-    select drg, family, needs, admits, percentile_cont(0.5) within group (order by paid_amount) as median from stay
-    group by drg, family, needs, admits
+    select
+        tier.drg, tier.family, tier.needs, tier.admits,
+        percentile_cont(0.5) within group (order by stay.paid_amount) as median
+    from stay
+    inner join tier on stay.drg = tier.drg
+    where tier.family in (select borne_out.family from borne_out)
+    group by tier.drg, tier.family, tier.needs, tier.admits
 )
 
-select distinct on (counted.claim_key)
-    counted.claim_key, counted.claim_id, counted.member_id, counted.drg,
-    case counted.needs when 2 then 'a major complication (MCC)' else 'a complication (CC)' end as needed,
+select distinct on (hit.claim_key)
+    hit.claim_key, hit.claim_id, hit.member_id, hit.drg,
+    case hit.needs when 2 then 'a major complication (MCC)' else 'a complication (CC)' end as needed,
     coalesce(', which leaves DRG ' || lower_tier.drg, '') as due,
     case
-        when counted.is_icd10 then 'CMS''s MS-DRG definitions: the lists of CCs and MCCs'
+        when hit.is_icd10 then 'CMS''s MS-DRG definitions: the lists of CCs and MCCs'
         else 'The DRGs of the plan''s other stays with these diagnoses'
     end as authority,
     round(
-        counted.paid_amount * cast(greatest(coalesce(1 - lower_tier.median / billed.median, 1 / 3.0), 0) as numeric), 2
+        hit.paid_amount * cast(greatest(coalesce(1 - lower_tier.median / own_tier.median, 1 / 3.0), 0) as numeric), 2
     ) as amount
-from counted
-inner join price as billed on counted.drg = billed.drg
+from borne_out as hit
+inner join price as own_tier on hit.drg = own_tier.drg
 left join price as lower_tier
-    on counted.family = lower_tier.family and counted.supported between lower_tier.needs and lower_tier.admits
-where
-    counted.supported < counted.needs
-    and counted.passed > 0 and counted.failed <= 10 + counted.passed * 0.1
-    and counted.failed_in_drg <= greatest(5, counted.stays_in_drg * 0.25)
-order by counted.claim_key, lower_tier.drg;
+    on hit.family = lower_tier.family and hit.supported between lower_tier.needs and lower_tier.admits
+order by hit.claim_key, lower_tier.drg;

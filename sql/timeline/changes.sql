@@ -1,13 +1,13 @@
 -- One row for each member: a hash of all the versions of their claims, fills and summaries, and the day of the newest
 -- version of those or of the member. A version that is ended, as by a void, is a change too.
 with version as (
-    select member_id, fingerprint, known_on, valid_from, valid_to from :claim
+    select member_id, fingerprint, valid_from, valid_to from :claim
     union all
-    select member_id, fingerprint, known_on, valid_from, valid_to from :drug_fill
+    select member_id, fingerprint, valid_from, valid_to from :drug_fill
     union all
-    select member_id, fingerprint, known_on, valid_from, valid_to from :member_year
+    select member_id, fingerprint, valid_from, valid_to from :member_year
     union all
-    select member_id, null, known_on, valid_from, valid_to from :member
+    select member_id, null, valid_from, valid_to from :member
 )
 
 select
@@ -16,7 +16,7 @@ select
         fingerprint,
         cast(valid_from - date '0001-01-01' as bigint) * 1000000 + coalesce(valid_to - date '0001-01-01', 0)
     )), 0) as content,
-    max(coalesce(valid_to, known_on)) as changed_on
+    max(coalesce(valid_to, valid_from)) as changed_on
 from version
 where member_id is not null
 group by member_id;

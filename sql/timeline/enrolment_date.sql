@@ -1,23 +1,23 @@
 -- One row: the day whose enrolment decides who is on the lists. It is the last day that the files speak of on which
 -- a tenth of the peak membership is enrolled, and at most 62 days before the data date.
-with member as (
-    select known_on, enrolment from core.member
-    where source = :source and known_on <= :as_of and (replaced_on is null or replaced_on > :as_of)
-),
-
-change as (
-    select bound.day, sum(bound.members) as members
-    from member
-    cross join lateral unnest(member.enrolment) as span
-    cross join lateral (values (coalesce(lower(span), date '0001-01-01'), 1), (upper(span), -1)) as bound (day, members)
-    where bound.day is not null
-    group by bound.day
+with change as (
+    select day, sum(members) as members
+    from (
+        select day, total as members from core.daily_counts(:source, :as_of, 'spans begun')
+        union all
+        select day, -total from core.daily_counts(:source, :as_of, 'spans ended')
+    ) as bound
+    group by day
 ),
 
 horizon as (
     select least(
         :as_of,
-        greatest(:data_date, (select max(member.known_on) from member), (select max(change.day) from change))
+        greatest(
+            :data_date,
+            (select max(known.day) from core.daily_counts(:source, :as_of, 'members known') as known),
+            (select max(change.day) from change)
+        )
     ) as day
 ),
 

@@ -18,4 +18,4 @@ select
     version.replaced_on as valid_to
 from core.member_versions(:source, :as_of) as version
 cross join history
-where (version.replaced_on <= history.until) is not true;
+where (version.replaced_on <= history.until) is not true and core.in_shard(version.member_id, :shard);

@@ -10,5 +10,5 @@ from :table as version
 left join unnest(cast(:files as integer[]), cast(:first_deliveries as date[])) as history (file_id, until)
     on version.file_id = history.file_id
 where
-    version.source = :source and version.known_on <= :as_of
+    version.source = :source and version.known_on <= :as_of and core.in_shard(version.member_id, :shard)
     and (version.replaced_on <= history.until) is not true;

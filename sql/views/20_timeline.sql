@@ -16,21 +16,38 @@ language sql stable parallel safe as $$
     where source = wanted and known_on <= as_of and (replaced_on is null or replaced_on > as_of)
 $$;
 
--- One row for each live claim. Claims in order of `arrival` are in the order in which they were first known, in any
--- version, so that adjusting an original does not make it the later claim.
-create or replace function core.claim_arrivals(wanted text, as_of date)
-returns table (claim_key bigint, first_known_on date, arrival bigint)
+-- Whether a member is one of a shard's. With no list, everyone is.
+create or replace function core.in_shard(member_id text, members text[]) returns boolean
+language sql immutable parallel safe as $$
+    select members is null or member_id = any(members)
+$$;
+
+-- One row for each live claim of some members. Claims in order of `arrival` are in the order in which they were first
+-- known, in any version, so that adjusting an original does not make it the later claim.
+create or replace function core.claim_arrivals(wanted text, as_of date, members text[])
+returns table (claim_key bigint, arrival bigint)
 language sql stable parallel safe as $$
     select
-        live.claim_key, least(earlier.known_on, live.known_on),
+        live.claim_key,
         cast(least(earlier.known_on, live.known_on) - date '0001-01-01' as bigint) * 10000000
         + (least(earlier.dated_on, live.dated_on) - date '0001-01-01')
     from core.claims(wanted, as_of) as live
     left join (
         select claim_key, min(known_on) as known_on, min(dated_on) as dated_on from core.claim
-        where source = wanted and replaced_on <= as_of
+        where source = wanted and replaced_on <= as_of and core.in_shard(member_id, members)
         group by claim_key
     ) as earlier on live.claim_key = earlier.claim_key
+    where core.in_shard(live.member_id, members)
+$$;
+
+-- One row for each day with a count of a measure of core.daily_count, as it stood on the date.
+create or replace function core.daily_counts(wanted text, as_of date, counted text)
+returns table (day date, total bigint)
+language sql stable parallel safe as $$
+    select day, sum(change) from core.daily_count
+    where source = wanted and measure = counted and known_on <= as_of
+    group by day
+    having sum(change) > 0
 $$;
 
 -- One row for each live prescription fill.
@@ -83,13 +100,6 @@ $$;
 create or replace function core.icd(revision text, codes text) returns text
 language sql immutable parallel safe as $$
     select revision || ':' || replace(codes, ' ', ' ' || revision || ':')
-$$;
-
--- One row for each version of a claim known by the date.
-create or replace function core.claim_versions(wanted text, as_of date) returns setof core.claim
-language sql stable parallel safe as $$
-    select * from core.claim
-    where source = wanted and known_on <= as_of
 $$;
 
 -- One row for each line of each live claim.

@@ -1,6 +1,7 @@
 -- One row for each source: its newest published date.
 create or replace view scores.newest as
-select distinct on (publication.source) publication.source, publication.as_of, draft.data_date, draft.enrolment_date
+select distinct on (publication.source)
+    publication.source, publication.as_of, draft.data_date, publication.enrolment_date
 from scores.publication as publication
 inner join scores.draft as draft on publication.draft_id = draft.draft_id
 where not publication.is_superseded

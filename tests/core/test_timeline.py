@@ -45,7 +45,7 @@ def test_a_first_delivery_that_corrects_the_history_leaves_one_past(site):
         assert known(snapshot, "2023-06-01") == known(snapshot, "2024-01-31") == past
         assert known(snapshot, "2024-02-01") == [past[0], ("late", 100), ("later", 60), *past[2:]]
         arrivals = """
-            select claim_id from core.claim_arrivals('claims', :as_of) inner join core.claim using (claim_key)
+            select claim_id from core.claim_arrivals('claims', :as_of, null) inner join core.claim using (claim_key)
             order by arrival desc limit 1
         """
         assert execute(snapshot.db, arrivals, **snapshot.params).scalar() == "late"
@@ -95,4 +95,4 @@ def test_the_marker_of_a_full_resend_is_no_new_table_to_train_on(site):
     deliver(site, "2024-02-01", [line("A")], [span()])
     deliver(site, "2024-02-10", [line("A")], full=True)
     with site.snapshot("claims") as snapshot:
-        assert str(snapshot.complete_since) == "2024-02-01"
+        assert str(snapshot.month_begun) == "2024-02-01"

@@ -17,7 +17,7 @@ TABLE = ScoreTable("toy", "toy", ("id",), is_ranked=True, faults={"is below zero
 SCORES = st.dictionaries(st.sampled_from(["10", "9", "B", "a", "c"]), st.sampled_from([None, 0.1, 0.2, 0.3]))
 TOY = 'create table toy (like scores.sheet_row, id text collate "C", score float8)'
 HISTORY = """
-    select toy.id, place.ranks[toy.slot % 256 + 1] from scores.published as edition
+    select toy.id, nullif(place.ranks[toy.slot % 256 + 1], 0) from scores.published as edition
     join toy on toy.series_id = edition.series_id and scores.is_in(edition.edition_id, added_in, removed_in)
     join scores.rank_block as place on place.edition_id = edition.edition_id and place.block = toy.slot / 256
     where as_of = :as_of and not is_superseded
@@ -42,9 +42,10 @@ def db(connection):
 def draft(db, scores):
     writer = ScoreWriter(db, "toy")
     rows = pd.DataFrame({"id": pd.Series(scores.keys(), dtype="str"), "score": pd.Series(scores.values(), dtype=float)})
-    ids = [writer.put_rows(TABLE, None, rows).edition_id]
-    blank = {"inputs": str(uuid4()), "file_ids": [], "data_date": None, "enrolment_date": None, "notes": "{}"}
-    return execute(db, "history/add_draft.sql", source="toy", edition_ids=ids, **blank).one(), writer.checks
+    writer.put_rows(TABLE, None, rows)
+    ids = [writer.close(TABLE, None).edition_id]
+    blank = {"inputs": str(uuid4()), "file_ids": [], "data_date": None, "notes": "{}"}
+    return execute(db, "history/add_draft.sql", source="toy", edition_ids=ids, **blank).one(), writer.checks()
 
 
 def put(db, scores, as_of):
@@ -67,7 +68,9 @@ def test_each_date_shows_what_was_last_published_for_it(db, runs):
         expected[as_of] = scores
     for as_of, scores in expected.items():
         assert dict(execute(db, HISTORY, as_of=as_of).all()) == ranks(scores)
-    assert dict(execute(db, CURRENT).all()) == ranks(expected[max(expected)])
+    assert dict(execute(db, CURRENT).all()) == {
+        key: rank for key, rank in ranks(expected[max(expected)]).items() if rank
+    }
 
 
 def test_a_night_stores_only_what_changed(db, monkeypatch):

@@ -6,7 +6,9 @@ from decimal import Decimal
 import pytest
 
 from claimwatch.pipeline import Step
+from claimwatch.scorers.claim_anomaly.rules import rules
 from claimwatch.sources.cms_rif import ENTITLEMENT, MANAGED_CARE
+from claimwatch.warehouse.statements import execute
 from tests.plan import as_csv
 
 CLAIMS = "select claim_id, care_setting, paid_amount, is_denied from core.claims('cms_rif', :day) order by claim_id"
@@ -110,8 +112,9 @@ def test_enrolment_leaves_out_managed_care_and_months_without_entitlement(resear
 
 def test_only_hospice_is_paid_in_a_month_of_managed_care(researcher):
     day = date(2024, 7, 1)
-    researcher.run("cms_rif", day, Step.AGGREGATE)
-    hits = researcher.frame("rules/not_enrolled.sql", source="cms_rif", as_of=day, enrolment_date=day)
+    with researcher.snapshot("cms_rif", day) as snapshot:
+        execute(snapshot.db, "claim_anomaly/checked.sql", **snapshot.params)
+        hits = snapshot.read(rules()["not_enrolled"].of_members)
     assert list(hits["claim_id"]) == ["nursing"]
 
 

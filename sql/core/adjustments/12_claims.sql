@@ -5,7 +5,7 @@
 create temporary table statement on commit drop as
 with in_order as (
     select * from live_line
-    order by claim_key, known_on, line_number, service, paid_amount, revenue_center -- noqa: AM06
+    order by member_id, claim_key, known_on, line_number, service, paid_amount, revenue_center -- noqa: AM06
 ),
 
 claim as (
@@ -17,7 +17,7 @@ claim as (
         max(sent_digest) as sent_digest,
         max(action) as action,
         max(claim_id) as claim_id,
-        max(member_id) as member_id,
+        member_id,
         max(data_source) as data_source,
         coalesce(min(claim_type) filter (where bill_type is not null), min(claim_type)) as claim_type,
         max(care_setting) as care_setting,
@@ -59,7 +59,7 @@ claim as (
             paid_amount, paid_amount < 0, allowed_amount, charge_amount
         ), 0)) as lines_digest
     from in_order
-    group by claim_key, known_on
+    group by member_id, claim_key, known_on
 )
 
 select

@@ -34,14 +34,4 @@ where
 analyze touched_claim;
 set local enable_nestloop = off;
 
--- One row for each claim that bears on others: it names one, or has a reversal or a move to another kind of hospital.
-create temporary table adjusting on commit drop as
-select distinct
-    claim_id,
-    original_claim_id,
-    case when paid_amount < 0 or core.setting_of(core.discharged_to(disposition)) is not null then member_id end
-        as member_id
-from delivered_line
-where original_claim_id != claim_id or paid_amount < 0 or core.setting_of(core.discharged_to(disposition)) is not null;
-
-select array(select distinct adjusting.member_id from adjusting where adjusting.member_id is not null);
+select array(select touched_claim.claim_id from touched_claim);

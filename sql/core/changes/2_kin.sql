@@ -1,31 +1,38 @@
--- Claims that bear on each other are built together: those that name each other, and all those of a member with a
--- reversal or a move to another kind of hospital.
-create temporary table kin on commit drop as
-with pair as (
-    select claim_id as one, original_claim_id as other from adjusting
-    where original_claim_id != claim_id
+-- One row: the ids of these claims and of those that bear on them directly. Such are claims that name each other, however
+-- far the links lead, and all the claims of a member with a reversal or a move to another kind of hospital.
+with recursive linked (claim_id) as (
+    select unnest(cast(:ids as text[])) collate "C"
     union
-    select claim_id, 'member ' || member_id from delivered_line
-    where member_id = any(cast(:ids as text[]))
+    select
+        unnest(array(
+            select later.original_claim_id from core.adjustment as later
+            where (later.source, later.claim_id) = (:source, linked.claim_id) and later.original_claim_id is not null
+            union all
+            select later.claim_id from core.adjustment as later
+            where (later.source, later.original_claim_id) = (:source, linked.claim_id)
+        ))
+    from linked
+),
+
+bound as (
+    select distinct member_id from core.adjustment
+    where
+        source = :source and binds_member
+        and member_id = any(array(
+            select line.member_id from delivered_line as line
+            where line.claim_id = any(cast(:ids as text[]))
+        ))
 )
 
-select one, other from pair
-union all
-select other, one from pair;
-create index on kin (one);
-analyze kin;
-
-insert into touched_claim
-with recursive reached (claim_id) as (
-    select other from kin
-    where one in (select touched_claim.claim_id from touched_claim)
+select array(
+    select linked.claim_id from linked
     union
-    select unnest(array(select kin.other from kin where kin.one = reached.claim_id)) from reached
-)
-
-select claim_id from reached
-except
-select claim_id from touched_claim;
-analyze touched_claim;
-
-select array(select touched_claim.claim_id from touched_claim);
+    select claim.claim_id from core.claim_or_fill as claim
+    where claim.source = :source and claim.member_id = any(array(select bound.member_id from bound))
+    union
+    select claim.claim_id from core.adjustment as claim
+    where claim.source = :source and claim.member_id = any(array(select bound.member_id from bound))
+    union
+    select line.claim_id from new_line as line
+    where line.member_id in (select bound.member_id from bound)
+);

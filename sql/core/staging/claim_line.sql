@@ -4,7 +4,7 @@ select
     version.claim_key, version.known_on, version.replaced_on, version.dated_on, version.file_id, version.sent_digest,
     version.claim_type, version.from_date, statement.lines_on
 from (
-    select claim_key, known_on, replaced_on, dated_on, file_id, sent_digest, claim_type, from_date from claim_to_build
+    select claim_key, known_on, replaced_on, dated_on, file_id, sent_digest, claim_type, from_date from claim_built
     union all
     select claim_key, known_on, replaced_on, dated_on, file_id, sent_digest, claim_type, from_date from pharmacy_version
 ) as version
@@ -13,17 +13,18 @@ where not statement.is_void;
 analyze new_version;
 
 insert into core.claim_line (
-    source, claim_key, known_on, replaced_on, claim_id, line_number, service_date, service, modifiers, revenue_center,
-    units, clinician_id, paid_amount, allowed_amount, charge_amount, is_denied
+    source, claim_key, known_on, replaced_on, claim_id, member_id, line_number, service_date, service, modifiers,
+    revenue_center, units, clinician_id, paid_amount, allowed_amount, charge_amount, is_denied
 )
 select
-    :source, version.claim_key, version.known_on, version.replaced_on, line.claim_id, line.line_number,
+    :source, version.claim_key, version.known_on, version.replaced_on, line.claim_id, line.member_id, line.line_number,
     coalesce(line.line_date, line.from_date), line.service, line.modifiers, line.revenue_center, line.units,
     line.rendering_npi, coalesce(line.paid_amount, 0), line.allowed_amount, line.charge_amount,
     coalesce(line.is_denied, false)
 from live_line as line
 inner join new_version as version on (line.claim_key, line.known_on) = (version.claim_key, version.lines_on)
-where line.claim_type != 'pharmacy';
+where line.claim_type != 'pharmacy'
+order by line.member_id; -- so that a member's lines are read together
 
 insert into core.drug_fill (
     source, fingerprint, known_on, replaced_on, dated_on, file_id, filled_on, fill_id, member_id, cost, claim_key,

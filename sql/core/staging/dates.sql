@@ -22,6 +22,8 @@ select
     -- Among transactions, a negative row takes back its own amount, whatever its code.
     case when file.adds_up and line.paid_amount < 0 then 'original' else core.claim_action(line.frequency) end
         as action,
+    coalesce(line.paid_amount < 0, false) or core.setting_of(core.discharged_to(line.disposition)) is not null
+        as binds_member,
     hash_record_extended(row(:cells, line.paid_amount < 0), 0) as row_digest -- a number's hash leaves out its sign
 from staged_line as line
 inner join build_file as file on line.file_id = file.file_id
@@ -57,18 +59,3 @@ inner join ledger.rejected_row as bad on file.file_id = bad.file_id;
 create temporary view untraced as
 select file_id from rejected
 where unit is null;
-
--- A delivery marked FULL is complete within its own range of service dates, for each payer's claims and fills apart.
--- One with a rejected line that could be any claim's gets no first date, and so voids nothing.
-insert into core.resend (source, delivered_on, is_fill, sender, first_start, first_end, last_end)
-select
-    :source,
-    delivered_on,
-    is_fill,
-    sender,
-    case when not bool_or(file_id in (select untraced.file_id from untraced)) then min(from_date) end,
-    min(to_date),
-    max(to_date)
-from new_line
-where is_full and action != 'void' and (select bool_or(file.is_full and file.is_new) from build_file as file)
-group by delivered_on, is_fill, sender;

@@ -9,3 +9,5 @@ where claim_type != 'inpatient';
 -- Only these make stays, readmissions and hospital days.
 alter table core.claim add column is_admission boolean not null
 generated always as (care_setting = 'acute inpatient' and not is_denied and not is_late_charge) stored;
+drop index core.claim_known_on_idx;
+create index on core.claim (to_date) where is_admission;

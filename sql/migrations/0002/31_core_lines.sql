@@ -22,6 +22,7 @@ create table core.claim_line (
     is_denied boolean not null default false,
     source text not null,
     claim_id text collate "C" not null,
+    member_id text collate "C",
     service text,
     modifiers text,
     revenue_center text,
@@ -61,7 +62,7 @@ add column is_fill boolean not null default false,
 add column sender text; -- the payer's data_source in lower case, if the rows name it
 drop table core.plan_last_sent;
 
--- One row for each principal diagnosis and DRG of each source that the code tables describe.
+-- One row for each thing that the code tables say of a diagnosis or DRG of a source.
 create table core.description (
     source text not null,
     kind text not null,

@@ -11,12 +11,25 @@ add column authority text,
 add column effective_on date,
 add column effective_until date;
 
--- One row for each state of each member's claims, with the hits of the rules that need no more, as JSON objects.
-create table scores.member_rule_hits (
+-- One row for each thing found in a member's claims that a rule then weighs against the whole plan.
+create table scores.rule_finding (
     like scores.sheet_row,
     member_id text collate "C" not null,
-    hits text,
+    rule text not null,
+    finding jsonb not null,
     primary key (series_id, slot)
+);
+
+-- One row for each provider and claim type in the last edition of each series of claims.
+create table scores.provider_total (
+    series_id integer not null,
+    provider_id text collate "C" not null,
+    claim_type text not null,
+    claims integer not null,
+    flagged integer not null,
+    paid_amount numeric not null,
+    excess_amount numeric not null,
+    primary key (series_id, provider_id, claim_type)
 );
 
 -- The last three list a claim's lines, if it has several, in the order that reporting.claim_line numbers them.
@@ -70,6 +83,7 @@ create table core.claim_chain (
     claim_id text collate "C" not null,
     claim_key bigint not null,
     first_key bigint not null,
+    first_id text collate "C" not null,
     linked_on date not null
 );
 create index on core.claim_chain (claim_key);

@@ -11,7 +11,6 @@ create table scores.member_hcc (
     not_yet_coded text,
     primary key (series_id, slot)
 );
-create index on scores.member_hcc (member_id);
 
 -- It gains a column, which replacing it cannot add.
 drop function if exists core.member_versions;

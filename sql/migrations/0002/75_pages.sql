@@ -1,9 +1,10 @@
 -- The page of one claim or member must not read all the others.
 create index on core.claim (claim_id);
-create index on core.claim (claim_key);
 create index on core.claim (member_id) where member_id is not null;
-create index on core.claim_line (claim_id);
+create index on core.claim_line (member_id);
 create index on core.drug_fill (member_id);
+create index on core.drug_fill (claim_id);
+create index on core.member_year (member_id);
 
 -- One row for each member with a stay on the newest published date: their last. This and the next are laid out at each
 -- publication, so that the call list need not read every stay and score.
@@ -30,4 +31,3 @@ create table scores.call_cause (
     reasons text,
     remaining_risk double precision
 );
-create index on scores.stay (member_id);

@@ -11,8 +11,6 @@ alter table scores.queue_order alter column slots set storage external;
 
 -- The top of a list, or one member's rows, must not read all the others.
 create index on scores.claim_queue (claim_id);
-create index on scores.claim_queue (member_id);
-create index on scores.claim_rule_hit (member_id);
 create index on scores.call_cause (source, priority, place, member_id);
 create index on scores.call_cause (member_id);
 create index on core.member (plan_member_id);

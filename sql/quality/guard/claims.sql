@@ -27,9 +27,9 @@ begun as (
 ),
 
 unexplained as (
-    select claim_key, known_on, true as is_lacked from lacked
-    except
-    select claim_key, ended_on, true from ending
+    select lacked.claim_key, lacked.known_on, true as is_lacked
+    from core.build_count as stored, jsonb_to_record(stored.counts) as lacked (claim_key bigint, known_on date)
+    where stored.source = :source and stored.kind = 'lacked'
 ),
 
 change as (
@@ -78,6 +78,10 @@ same_day as (
     inner join build_file as file on claim.file_id = file.file_id
     where
         claim.source = :source and claim.replaced_on is null and exists (select 1 from arrived)
+        and claim.member_id = any(array(
+            select news.member_id from core.news as news
+            where news.source = :source and ltrim(news.member_id, '0') in (select ltrim(member_id, '0') from arrived)
+        ))
         and (ltrim(claim.member_id, '0'), claim.from_date)
         in (select ltrim(arrived.member_id, '0'), arrived.from_date from arrived)
 ),

@@ -37,14 +37,15 @@ def run_sources(settings: "Settings", names: list[str], as_of: date) -> None:
     """Run each source whatever becomes of the others, and fail at the end if one did."""
     from claimwatch import pipeline
     from claimwatch.ingest import presence
-    from claimwatch.services.postgres import has_warehouse
+    from claimwatch.pipeline import workers
+    from claimwatch.services.postgres import has_warehouse, warehouse_url
 
     if not has_warehouse(settings):  # a mistyped path is no reason to make one
         with without_values(debug=settings.debug):
             presence.require_files(settings.inbox, names)
 
     def run_source(db: "Connection", name: str) -> None:
-        outcome = pipeline.run(db, settings, name, as_of)
+        outcome = workers.run(db, warehouse_url(settings), settings, name, as_of)
         if outcome.status == "no files":
             typer.echo(f"{name}: skipped, as no file of it is known as of {as_of}")
         else:

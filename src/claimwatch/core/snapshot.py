@@ -1,6 +1,6 @@
 """A source as it was known on one date."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, wraps
@@ -13,7 +13,7 @@ from claimwatch.bundle import RESULTS_VERSION, digest
 from claimwatch.settings import Settings
 from claimwatch.sources import REFERENCE
 from claimwatch.sources.declaration import Source
-from claimwatch.warehouse.statements import execute
+from claimwatch.warehouse.statements import execute, texts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +28,8 @@ class Snapshot:
     source: Source
     settings: Settings
     as_of: date
+    members: tuple[str, ...] | None = None
+    """The only members whose rows it shows, in a shard. Its dates are still those of the whole source."""
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """What `at` and the `shared` functions keep. A copy starts with none of it."""
 
@@ -38,6 +40,15 @@ class Snapshot:
         last = self.cache.get("other date")
         if not last or last.as_of != as_of:
             last = self.cache["other date"] = replace(self, as_of=as_of)
+        return last
+
+    def of(self, members: Iterable[str] | None) -> "Snapshot":
+        """The rows of some members. As with `at`, the last one asked for is kept."""
+        if members is None:
+            return self
+        last, listed = self.cache.get("shard"), tuple(members)
+        if not last or last.members != listed:
+            last = self.cache["shard"] = replace(self, members=listed)
         return last
 
     @cached_property
@@ -62,16 +73,26 @@ class Snapshot:
         return sorted({file.delivered_on for file in self._own_files if file.delivered_on})
 
     @property
-    def first_deliveries(self) -> dict[int, date]:
+    def reference_ids(self) -> list[int]:
+        return [file.file_id for file in self._files if file.source == REFERENCE]
+
+    @property
+    def first_deliveries(self) -> dict[str, date]:
+        """For each table that has had a dated delivery, the first."""
+        dated = (file for file in reversed(self._own_files) if file.raw_table and file.delivered_on)
+        return {file.raw_table: file.delivered_on for file in dated}
+
+    @property
+    def history_until(self) -> dict[int, date]:
         """For each file, the first dated delivery of its table, if there has been one."""
-        first = {file.raw_table: file.delivered_on for file in reversed(self._own_files) if file.delivered_on}
+        first = self.first_deliveries
         return {file.file_id: first[file.raw_table] for file in self._own_files if file.raw_table in first}
 
     @property
-    def complete_since(self) -> date:
-        """The day by which each of its tables had come at least once."""
+    def month_begun(self) -> date:
+        """The first day of the month by which each of its tables had come. An earlier model would be blind to one."""
         first = {file.raw_table: file.known_on for file in reversed(self._own_files) if file.raw_table}
-        return max(first.values(), default=date.min)
+        return max([self.as_of.replace(day=1), *first.values()])
 
     @cached_property
     def data_date(self) -> date | None:
@@ -89,17 +110,15 @@ class Snapshot:
     @cached_property
     def inputs(self) -> str:
         """Names all that it can see. Two snapshots with one name give the same results."""
-        horizon = None
-        if self.source.has_calendar:
-            sql = "select least(settled_on, :as_of) from core.build where source = :source"
-            horizon = execute(self.db, sql, source=self.source.name, as_of=self.as_of).scalar()
+        last_news = execute(self.db, "timeline/last_news.sql", **self.params).scalar()
         shared = self.settings.model_dump(include={"history_lag_days", "seed"})
-        return digest(self.source.name, self.file_ids, horizon, shared, RESULTS_VERSION)
+        return digest(self.source.name, self.file_ids, last_news, self.data_date, shared, RESULTS_VERSION)
 
-    @property
+    @cached_property
     def params(self) -> dict[str, Any]:
         """What every query over the snapshot may bind."""
-        return {"source": self.source.name, "as_of": self.as_of, "data_date": self.data_date}
+        shard = None if self.members is None else texts(self.members)
+        return {"source": self.source.name, "as_of": self.as_of, "data_date": self.data_date, "shard": shard}
 
     def read(self, sql: str, /, **params: Any) -> "pd.DataFrame":
         from claimwatch.warehouse import copy

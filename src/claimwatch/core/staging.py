@@ -1,14 +1,17 @@
 """Builds core from a payer's files: stages their rows as lines and spans, then applies the shared rules in order."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection
 
 from claimwatch.bundle import SQL
 from claimwatch.core.versions import add_versions
-from claimwatch.warehouse.statements import avoiding, column_types, execute, fragment, identifier, render
+from claimwatch.warehouse.statements import avoiding, column_types, execute, fragment, identifier, render, texts
 
-RULES = ("core/staging", "core/changes", "core/adjustments", "core/rosters")
+RULES = ("core/staging", "core/changes", "core/shards", "core/adjustments", "core/rosters")
 COLUMN_TYPES = """
     select attname as name, format_type(atttypid, null) as type from pg_attribute
     where attrelid = cast(:table as regclass) and attnum > 0 order by attnum
@@ -31,50 +34,72 @@ def preparations(folder: str) -> list[str]:
     return files_in(folder, "[0-9]*.sql")
 
 
-def build_staged(db: Connection, folder: str, params: dict[str, Any], *, whole: bool, is_newest: bool) -> None:
-    """The steps hand each other temporary tables, which last until the caller commits."""
+@dataclass(frozen=True)
+class Staged:
+    """A source's staged rows. Its steps hand each other temporary tables, which last until the caller commits."""
+
+    db: Connection
+    params: dict[str, Any]
+
+    def run(self, *steps: str, **own: Any) -> None:
+        for step in steps:
+            execute(self.db, step, **self.params, **own)
+
+    def select_changes(self, *, is_newest: bool) -> None:
+        """Take out of core the claims that the new files can alter, and their members.
+
+        Ids go from step to step as constants, which Postgres tests before it stages a raw row; a join comes after.
+        """
+        self.run("core/staging/adjustments.sql", lines=identifier("new_line"))
+        new = set(execute(self.db, "core/changes/1_claims.sql", is_newest=is_newest, **self.params).scalar_one())
+        claims: set[str] = set()
+        while new:
+            claims |= new
+            new = set(execute(self.db, "core/changes/2_kin.sql", ids=texts(new), **self.params).scalar_one()) - claims
+        self.run("core/changes/3_rows.sql", ids=texts(claims))
+
+    def select_shards(self, wanted: list[int], shards: int, linked_members: list[str]) -> None:
+        self.run("core/everything.sql", "core/staging/all_members.sql")
+        self.run("core/shards/lines.sql", wanted=wanted, shards=shards, linked=texts(linked_members))
+        self.run("core/staging/adjustments.sql", lines=identifier("line_to_build"))
+
+    def build_claims(self) -> None:
+        self.run(*files_in("core/adjustments"))
+        self.run(
+            "create temporary table pharmacy_version (like core.claim including all excluding indexes) on commit drop"
+        )
+        self._store("claim", "core/staging/claim.sql", of_fills=False)
+        self._store("claim", "core/staging/claim.sql", "pharmacy_version", of_fills=True)
+        self.run("core/staging/claim_line.sql")
+
+    def build_members(self) -> None:
+        self.run(*files_in("core/rosters"))
+        self._store("member", "select * from member_statement")
+
+    def _store(self, table: str, statements: str, into: str = "", **own: Any) -> None:
+        add_versions(self.db, self.params["source"], table, render(self.db, statements, **own), into=into)
+
+
+@contextmanager
+def staged(db: Connection, folder: str, params: dict[str, Any]) -> Iterator[Staged]:
+    """The rows of the files in build_file."""
     execute(db, "set local default_statistics_target = 10")  # enough for tables that are joined once
     execute(db, "core/staging/shapes.sql")
+    # A raw table that has just been loaded has no statistics, and would be scanned once for each of its files.
     with avoiding(db, "nestloop"):
         for step in preparations(folder):
             execute(db, step, **params)
-    columns = _stage(db, folder, "line", params)
-    _stage(db, folder, "span", params)
-    params = params | {
-        "is_newest": is_newest,
-        "cells": identifier(*(f"line.{name}" for name in columns if name not in ("file_id", "record"))),
-        "other_columns": identifier(*(f"line.{name}" for name in columns if name not in IDENTITY)),
-        "description": identifier(*(f"line.{name}" for name in columns if name not in IDENTITY + NETTED)),
-    }
-
-    def run(*steps: str) -> None:
-        for step in steps:
-            execute(db, step, **params)
-
-    def store(table: str, statements: str, into: str = "", **own: Any) -> None:
-        add_versions(db, params["source"], table, render(db, statements, **own), into=into)
-
-    # A raw table that has just been loaded has no statistics, and would be scanned once for each of its files.
-    with avoiding(db, "nestloop"):
-        run("core/staging/dates.sql")
-        if whole:
-            run("core/staging/everything.sql")
-        else:
-            _select_changes(db, params)
-        run(*files_in("core/adjustments"))
-        run("create temporary table pharmacy_version (like core.claim including all excluding indexes) on commit drop")
-        store("claim", "core/staging/claim.sql", of_fills=False)
-        store("claim", "core/staging/claim.sql", "pharmacy_version", of_fills=True)
-        run("core/staging/claim_line.sql", *files_in("core/rosters"))
-        store("member", "select * from member_statement")
+        columns = _stage(db, folder, "line", params)
+        _stage(db, folder, "span", params)
+        lists = {
+            "cells": identifier(*(f"line.{name}" for name in columns if name not in ("file_id", "record"))),
+            "other_columns": identifier(*(f"line.{name}" for name in columns if name not in IDENTITY)),
+            "description": identifier(*(f"line.{name}" for name in columns if name not in IDENTITY + NETTED)),
+        }
+        rows = Staged(db, params | lists)
+        rows.run("core/staging/dates.sql")
+        yield rows
     execute(db, "reset default_statistics_target")
-
-
-def _select_changes(db: Connection, params: dict[str, Any]) -> None:
-    """Ids go from step to step as constants, which Postgres tests before it stages a raw row; a join comes after."""
-    members = execute(db, "core/changes/1_claims.sql", **params).scalar_one()
-    claims = execute(db, "core/changes/2_kin.sql", ids=members, **params).scalar_one()
-    execute(db, "core/changes/3_rows.sql", ids=claims, **params)
 
 
 def _stage(db: Connection, folder: str, kind: str, params: dict[str, Any]) -> list[str]:

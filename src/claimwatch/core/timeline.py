@@ -29,11 +29,6 @@ def changes(snapshot: Snapshot) -> pd.DataFrame:
     return snapshot.read("timeline/changes.sql", **tables).set_index("member_id")
 
 
-def claim_digests(snapshot: Snapshot) -> pd.DataFrame:
-    """Each member_id with a `digest`, which changes whenever what a claim rule can know of them does."""
-    return snapshot.read("timeline/claim_digests.sql")
-
-
 def in_force(versions: pd.DataFrame, on: np.ndarray | pd.Series) -> np.ndarray:
     """Whether each version was the one in force on its day."""
     days = np.asarray(on)
@@ -84,6 +79,6 @@ def months_before(days: np.ndarray, months: int) -> np.ndarray:
 
 def _versions(snapshot: Snapshot, table: Table, alias: str) -> object:
     sql = "timeline/member_versions.sql" if table == "member" else "timeline/versions.sql"
-    first = snapshot.first_deliveries
+    first = snapshot.history_until
     params = {"table": identifier(f"core.{table}"), "files": list(first), "first_deliveries": list(first.values())}
     return fragment(f"({render(snapshot.db, sql, **snapshot.params, **params)}) as {alias}")

@@ -9,31 +9,26 @@ from claimwatch.bundle import SQL
 from claimwatch.warehouse.statements import execute
 
 
-def publish(db: Connection, draft: Row[Any], as_of: date) -> bool:
+def publish(db: Connection, draft: Row[Any], as_of: date, enrolment_date: date | None = None) -> bool:
     """Publish in the caller's transaction, unless the date already shows the same rows. Says whether it did.
 
-    A score table that keeps something across dates brings it up to date in sql/<its name>/on_publish.sql.
+    A score table that keeps something across dates brings it up to date in sql/<its name>/on_publish.sql, where
+    `:is_rescored` says whether the current views have other rows than before.
     """
-    params = {"source": draft.source, "as_of": as_of}
-    live = """
-        select edition_ids, data_date, enrolment_date
-        from scores.publication inner join scores.draft using (draft_id, source)
-        where (source, as_of) = (:source, :as_of) and not is_superseded
-    """
-    if execute(db, live, **params).first() == (draft.edition_ids, draft.data_date, draft.enrolment_date):
+    params = draft._asdict() | {"as_of": as_of, "enrolment_date": enrolment_date}
+    if execute(db, "history/is_published.sql", **params).first():
         return False
     before = _current(db, draft.source)
     supersede = "update scores.publication set is_superseded = true where (source, as_of) = (:source, :as_of)"
     execute(db, supersede, **params)
-    execute(db, "history/publish.sql", draft_id=draft.draft_id, **params)
+    execute(db, "history/publish.sql", **params)
     after = _current(db, draft.source)
     if after != before:
         ceased = [series_id for _, series_id in before - after]
         execute(db, "history/move_current.sql", ceased_series=ceased, became=[id_ for id_, _ in after - before])
-        execute(db, "analyze (skip_locked) scores.current_rank")
     for (name,) in execute(db, "select distinct sheet from scores.series where source = :source", **params).all():
         if (SQL / (hook := f"{name}/on_publish.sql")).exists():
-            execute(db, hook, **params)
+            execute(db, hook, is_rescored=after != before, **params)
     return True
 
 

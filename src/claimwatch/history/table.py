@@ -14,5 +14,5 @@ class ScoreTable:
     """Unique within a version; it also breaks ties of rank."""
     is_ranked: bool = False
     """Ranked by its `score` column, highest first."""
-    faults: Mapping[str, str] = field(default_factory=dict)
+    faults: Mapping[str, str] = field(default_factory=dict, compare=False)
     """Named SQL conditions that no row may meet. One that does blocks the publication."""

@@ -1,44 +1,63 @@
-"""Writes a version of a score table as its changes from the series' last version."""
+"""Writes a version of a score table as its changes from the series' last version.
 
-import hashlib
+Shards put their members' rows into the series' open version, which no reader sees. Then one process closes it.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from sqlalchemy import Connection
 
 from claimwatch.bundle import RESULTS_VERSION
-from claimwatch.history.ranks import blocks, ranks_by_slot
+from claimwatch.core.snapshot import Snapshot
+from claimwatch.history.ranks import rank
 from claimwatch.history.table import ScoreTable
 from claimwatch.quality.suites import Check
 from claimwatch.warehouse import copy
-from claimwatch.warehouse.statements import execute, fragment, identifier, integers
+from claimwatch.warehouse.statements import execute, fragment, identifier, integers, render
 
 Compute = Callable[[np.ndarray], Iterable[pd.DataFrame]]
+MISCOUNTED, REPEATED = "has missing or extra rows", "has a repeated key"
 
 
 @dataclass(frozen=True)
 class ScoreVersion:
     series_id: int
     edition_id: int
+    changes: object = None
+    """If it was closed just now, the query of sql/history/changes.sql for it."""
+    is_first: bool = False
+    """Whether those changes are all its rows."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class ScoreWriter:
-    """The versions of one draft, written in the caller's transaction and under the source's lock."""
+    """Writes in the caller's transaction."""
 
     db: Connection
     source: str
-    written: list[ScoreVersion] = field(default_factory=list)
-    checks: list[Check] = field(default_factory=list)
+    shared: Connection | None = None
+    """For a shard, a connection that commits at once what other shards must see: series, versions and slots taken."""
+    shard: str | None = None
+    """The only members whose rows are replaced."""
+    faults: Counter[tuple[str, str]] = field(default_factory=Counter)
+    closed: dict[ScoreTable, ScoreVersion] = field(default_factory=dict)
 
-    def put_rows(self, table: ScoreTable, model_id: str | None, rows: pd.DataFrame) -> ScoreVersion:
-        """A version of exactly these rows; for tables that are cheap to work out whole."""
-        return self.put_changed(table, model_id, rows, lambda changed: [changed])
+    def of(self, snapshot: Snapshot) -> "ScoreWriter":
+        """The writer for the rows of a snapshot's members."""
+        return replace(self, shard=snapshot.params["shard"])
+
+    def series_id(self, table: ScoreTable, model_id: str | None) -> int:
+        series = {"source": self.source, "sheet": table.name, "model_id": model_id, "version": RESULTS_VERSION}
+        return self._at_once("history/series.sql", **series)
+
+    def put_rows(self, table: ScoreTable, model_id: str | None, rows: pd.DataFrame) -> None:
+        """Exactly these rows; for those that are cheap to work out again."""
+        self.put_changed(table, model_id, rows, lambda changed: [changed])
 
     def put_changed(
         self,
@@ -46,96 +65,87 @@ class ScoreWriter:
         model_id: str | None,
         inputs: pd.DataFrame,
         compute: Callable[[pd.DataFrame], Iterable[pd.DataFrame]],
-    ) -> ScoreVersion:
-        """A version with one row for each row of `inputs`, which holds all that it depends on, the model aside.
+    ) -> None:
+        """One row for each row of `inputs`, which holds all that it depends on, the model aside.
 
         `compute` is given the inputs whose rows are not stored yet, and yields those rows under the same index.
         """
         wanted = pd.Series(fingerprints_of(inputs), inputs.index, name="fingerprint")
-        return self.put(
+        self.put(
             table,
             model_id,
             wanted.to_numpy(),
             lambda new: (rows.join(wanted) for rows in compute(inputs[wanted.isin(new)])),
         )
 
-    def put_once(self, table: ScoreTable, inputs: str, compute: Callable[[], pd.DataFrame]) -> ScoreVersion:
-        """A version whose rows are worked out only if these inputs, which name all that they depend on, are new."""
-
-        def write(version: ScoreVersion, slots: int) -> None:
-            rows = compute()
-            rows = rows.assign(fingerprint=fingerprints_of(rows))
-            wanted = rows["fingerprint"]
-            self._write(table, version, slots, wanted.to_numpy(), lambda new: [rows[wanted.isin(new)]])
-
-        return self._version(table, None, inputs, write)
-
-    def put(self, table: ScoreTable, model_id: str | None, wanted: np.ndarray, compute: Compute) -> ScoreVersion:
-        """A version with one row for each wanted fingerprint.
+    def put(self, table: ScoreTable, model_id: str | None, wanted: np.ndarray, compute: Compute) -> None:
+        """One row for each wanted fingerprint.
 
         A fingerprint is a 64-bit hash of all that its row depends on, the model aside. `compute` is given
         the ones that are not stored yet, and yields their rows with a `fingerprint` column.
         """
-        content = hashlib.sha256(np.sort(wanted).data).hexdigest()
-        return self._version(table, model_id, content, partial(self._write, table, wanted=wanted, compute=compute))
-
-    def _version(
-        self, table: ScoreTable, model_id: str | None, content: str, write: Callable[[ScoreVersion, int], None]
-    ) -> ScoreVersion:
-        """The version that has this content, written first if it is new."""
-        series = {"source": self.source, "sheet": table.name, "model_id": model_id, "version": RESULTS_VERSION}
-        series_id, slots = execute(self.db, "history/series.sql", **series).one()
-        names = {"series_id": series_id, "content": content}
-        find = "select edition_id from scores.edition where (series_id, content) = (:series_id, :content)"
-        edition_id = execute(self.db, find, **names).scalar()
-        if edition_id is None:
-            edition_id = execute(self.db, "history/add_version.sql", **names).scalar_one()
-            write(ScoreVersion(series_id, edition_id), slots)
-        self.written.append(ScoreVersion(series_id, edition_id))
-        return self.written[-1]
-
-    def _write(
-        self, table: ScoreTable, version: ScoreVersion, first_slot: int, wanted: np.ndarray, compute: Compute
-    ) -> None:
-        params = {"table": identifier(table.stored_in), **vars(version)}
-        kept, new = self._retire(table, wanted, params)
-        parts, slots = [kept], first_slot
+        of_shard = render(self.db, "core.in_shard(member_id, :shard)", shard=self.shard) if self.shard else "true"
+        params = self._params(table, model_id) | {"of_shard": fragment(of_shard)}
+        held = copy.read(self.db, "history/held.sql", **params)
+        ended, new = (
+            held["slot"][~held["fingerprint"].isin(wanted)],
+            wanted[~pd.Index(wanted).isin(held["fingerprint"])],
+        )
+        if not len(ended) and not len(new):
+            return
+        edition_id = self._at_once("history/open_version.sql", **params)
+        execute(self.db, "history/retire.sql", edition_id=edition_id, slots=integers(ended), **params)
+        take = "update scores.series set slots = slots + :count where series_id = :series_id returning slots - :count"
+        first_slot = slot = self._at_once(take, count=len(new), **params)
         for rows in compute(new) if len(new) else []:
-            placed = rows.assign(series_id=version.series_id, added_in=version.edition_id)
-            stored = pa.Table.from_pandas(placed.assign(slot=slots + np.arange(len(rows))), preserve_index=False)
-            copy.write(self.db, table.stored_in, stored)
-            parts.append(stored.select(kept.column_names).cast(kept.schema))
-            slots += len(rows)
-        if slots > first_slot * 1.1:  # the planner would otherwise take a new series for an empty one
+            placed = rows.assign(series_id=params["series_id"], added_in=edition_id, slot=slot + np.arange(len(rows)))
+            copy.write(self.db, table.stored_in, placed)
+            slot += len(rows)
+        if len(new) > first_slot / 10:  # the planner would otherwise take a new series for an empty one
             execute(self.db, "analyze (skip_locked) :table (series_id, slot, added_in, removed_in)", **params)
         self._check(table, len(wanted), params)
-        ranks = ranks_by_slot(pa.concat_tables(parts), table.key, slots) if table.is_ranked else np.zeros(0)
-        for some in blocks(version.edition_id, ranks):
-            copy.write(self.db, "scores.rank_block", some)
-        counts = {"slots": slots, "row_count": len(wanted), "ranked_count": int(ranks.max(initial=0))}
-        execute(self.db, "history/close_version.sql", **counts, **params)
 
-    def _retire(self, table: ScoreTable, wanted: np.ndarray, params: dict[str, Any]) -> tuple[pa.Table, np.ndarray]:
-        """End the stored rows that are not wanted. Gives what ranks the rest, and the fingerprints not stored."""
-        columns = ["slot", "score", *table.key] if table.is_ranked else ["slot"]
-        held = copy.read_arrow(self.db, "history/held.sql", columns=identifier(*columns), **params)
-        if not len(held):
-            return held.select(columns), wanted
-        stored = pd.Index(held["fingerprint"].to_numpy())
-        stays = stored.isin(wanted)
-        execute(self.db, "history/retire.sql", slots=integers(held["slot"].to_numpy()[~stays]), **params)
-        return held.select(columns).filter(stays), wanted[~pd.Index(wanted).isin(stored)]
+    def close(self, table: ScoreTable, model_id: str | None) -> ScoreVersion:
+        """The version with all that has been put, ranked; or the last one, if nothing has changed."""
+        params = self._params(table, model_id)
+        last = execute(self.db, "history/last_version.sql", **params).one()
+        version = ScoreVersion(params["series_id"], last.edition_id)
+        if last.is_followed or not last.edition_id:
+            params |= {"edition_id": self._at_once("history/open_version.sql", **params)}
+            params |= {"first_slot": last.slots, "slots": last.slots_now}
+            params |= {"changes": fragment(render(self.db, "history/changes.sql", **params))}
+            execute(self.db, "history/close_version.sql", last_content=last.content, last_rows=last.row_count, **params)
+            if table.is_ranked:
+                rank(self.db, table, last.edition_id, params)
+            version = ScoreVersion(params["series_id"], params["edition_id"], params["changes"], not last.edition_id)
+        self.closed[table] = version
+        return version
+
+    def checks(self) -> list[Check]:
+        """The faults that were found, among the rows of the closed versions."""
+        sql = "select row_count from scores.edition where edition_id = :edition_id"
+        rows = {table.name: execute(self.db, sql, **vars(own)).scalar_one() for table, own in self.closed.items()}
+        named = [(table.name, name) for table in self.closed for name in (MISCOUNTED, REPEATED, *table.faults)]
+        return [Check(*key, self.faults[key], rows.get(key[0], 0)) for key in dict.fromkeys([*named, *+self.faults])]
+
+    def _params(self, table: ScoreTable, model_id: str | None) -> dict[str, Any]:
+        return {"table": identifier(table.stored_in), "series_id": self.series_id(table, model_id)}
+
+    def _at_once(self, sql: str, **params: Any) -> int:
+        found = execute(self.shared or self.db, sql, **params).scalar_one()
+        if self.shared:
+            self.shared.commit()
+        return found
 
     def _check(self, table: ScoreTable, wanted: int, params: dict[str, Any]) -> None:
         faults = "".join(f", count(*) filter (where {condition})" for condition in table.faults.values())
         sql = """
             select count(*), count(distinct hash_record_extended(row(:key), 0)) :faults
-            from :table where series_id = :series_id and removed_in is null
+            from :table where series_id = :series_id and removed_in is null and :of_shard
         """
         rows, keys, *counts = execute(self.db, sql, key=identifier(*table.key), faults=fragment(faults), **params).one()
-        found = {"has missing or extra rows": abs(rows - wanted), "has a repeated key": rows - keys}
-        found |= dict(zip(table.faults, counts, strict=True))
-        self.checks += [Check(table.name, name, count, rows) for name, count in found.items()]
+        found = {MISCOUNTED: abs(rows - wanted), REPEATED: rows - keys} | dict(zip(table.faults, counts, strict=True))
+        self.faults.update({(table.name, name): count for name, count in found.items()})
 
 
 def fingerprints_of(rows: pd.DataFrame) -> np.ndarray:

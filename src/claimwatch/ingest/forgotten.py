@@ -63,6 +63,8 @@ def erase_derived(db: Connection, source: str, members: list[str]) -> int:
     """Tables are found by their columns, so that a new one is never missed."""
     whose = {"source": source, "members": members}
     execute(db, "forget/claims.sql", **whose)
+    execute(db, "core/daily_counts.sql", **whose)
+    execute(db, "drop table claim_change, member_change")
     rows = execute(db, "forget/rest.sql", **whose).scalar_one()
     for table, columns in execute(db, "forget/tables.sql").all():
         own = "source = :source" if "source" in columns else OF_SERIES

@@ -19,6 +19,7 @@ from claimwatch.ingest import inbox, ledger, presence
 from claimwatch.monitoring import monitor
 from claimwatch.pipeline.aggregation import aggregate
 from claimwatch.pipeline.drafting import draft
+from claimwatch.pipeline.due import Scoring
 from claimwatch.pipeline.fitting import TrainingFailed
 from claimwatch.pipeline.state import record_problem, watched
 from claimwatch.pipeline.training import models_in_force, refitting, retrain
@@ -109,10 +110,10 @@ def _from_training(snapshot: Snapshot, through: Step, retry: bool) -> Outcome:
     models, notes = models_in_force(replace(snapshot), retry=retry)  # a copy, to let go of the training rows
     if through == Step.TRAIN:
         return Outcome("done", notes)
-    scored = draft(snapshot, models, notes)
+    scored = draft(Scoring(snapshot, models), notes)
     if through == Step.SCORE:
         return Outcome("done", notes)
-    changed = publish(snapshot.db, scored, snapshot.as_of)
+    changed = publish(snapshot.db, scored, snapshot.as_of, snapshot.enrolment_date)
     record_problem(snapshot.db, snapshot.source.name, snapshot.as_of, None)
     monitor(snapshot)
     return Outcome("published" if changed else "unchanged", notes)

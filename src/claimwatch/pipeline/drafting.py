@@ -2,70 +2,83 @@
 
 import json
 import logging
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Row
 
 from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked
-from claimwatch.learning.registry import Model
+from claimwatch.learning.registry import Unloadable
+from claimwatch.pipeline.due import Scoring
 from claimwatch.quality.suites import require_passed, run_suite
-from claimwatch.scorers import scorer, scorers_of
 from claimwatch.warehouse.statements import execute
+
+if TYPE_CHECKING:
+    from claimwatch.history.versions import ScoreWriter
 
 log = logging.getLogger(__name__)
 
 
-def draft(snapshot: Snapshot, models: dict[str, Model], notes: dict[str, str]) -> Row[Any]:
-    """The draft for these inputs, scored and checked first if there is none."""
-    db, source = snapshot.db, snapshot.source.name
-    # A model's date bears on scores only through the windows that it ends, which stop at the data date.
-    used = {
-        name: (model.model_id, snapshot.data_date and min(model.dated_on, snapshot.data_date))
-        for name, model in models.items()
-    }
-    inputs = digest(snapshot.inputs, used, notes, snapshot.settings.model_dump(include={"hcc", *scorers_of(source)}))
+def stored_draft(scoring: Scoring, notes: dict[str, str]) -> Row[Any] | None:
     find = "select * from scores.draft where (source, inputs) = (:source, :inputs)"
-    found = execute(db, find, source=source, inputs=inputs).first()
-    if found:
+    return execute(scoring.snapshot.db, find, inputs=digest(scoring.inputs, notes), **scoring.snapshot.params).first()
+
+
+def draft(scoring: Scoring, notes: dict[str, str]) -> Row[Any]:
+    """The draft for these inputs. If there is none, the shards that are still due are scored, and all is checked."""
+    if found := stored_draft(scoring, notes):
         return found
-    log.info("%s: scoring as of %s", source, snapshot.as_of)
+    from claimwatch.history.versions import ScoreWriter
+
+    snapshot, inputs = scoring.snapshot, digest(scoring.inputs, notes)
+    log.info("%s: scoring as of %s", snapshot.source.name, snapshot.as_of)
+    writer = ScoreWriter(snapshot.db, snapshot.source.name)
+    for shard in scoring.plan():
+        scoring.score(shard, writer)
+    for part in scoring.parts:
+        part.close(snapshot, writer)
+    _require_sound(snapshot, writer, inputs)
     made = execute(
-        db,
+        snapshot.db,
         "history/add_draft.sql",
-        edition_ids=_checked_versions(snapshot, models, inputs),
+        edition_ids=sorted(version.edition_id for version in writer.closed.values()),
         inputs=inputs,
         file_ids=snapshot.file_ids,
-        enrolment_date=snapshot.enrolment_date,
         notes=json.dumps(notes),
         **snapshot.params,
     ).one()
-    db.commit()
+    snapshot.db.commit()
     return made
 
 
-def _checked_versions(snapshot: Snapshot, models: dict[str, Model], inputs: str) -> list[int]:
-    from claimwatch.history.versions import ScoreWriter
-    from claimwatch.scorers.hcc_table import put_hcc
-    from claimwatch.scorers.stay_table import put_stays
+def score_shard(snapshot: Snapshot, shard: int) -> None:
+    """Score a planned shard beside others.
 
-    db, source = snapshot.db, snapshot.source.name
-    writer = ScoreWriter(db, source)
-    if snapshot.source.has_stays:
-        put_stays(snapshot, writer)
-    if snapshot.source.has_calendar:
-        put_hcc(snapshot, writer)
-    for name, model in models.items():
-        scorer(name).steps.score(snapshot, model, writer)
+    It stays due for `draft`, which knows what to do, if the plan has lapsed, a model does not load or a row is faulty.
+    """
+    from claimwatch.history.versions import ScoreWriter
+
+    db = snapshot.db
+    if scoring := Scoring.under_way(snapshot):
+        with db.engine.connect() as shared, suppress(Unloadable):
+            writer = ScoreWriter(db, snapshot.source.name, shared)
+            scoring.score(shard, writer)
+            if not +writer.faults:
+                db.commit()
+    db.rollback()
+
+
+def _require_sound(snapshot: Snapshot, writer: "ScoreWriter", inputs: str) -> None:
+    db, source, checks = snapshot.db, snapshot.source.name, writer.checks()
     try:
-        if writer.checks:
-            run_suite(db, source, "scores", snapshot.as_of, inputs, writer.checks)
+        if checks:
+            run_suite(db, source, "scores", snapshot.as_of, inputs, checks)
             require_passed(db, source, "scores", inputs)
     except Blocked:
         # Drop the bad rows, so that no later draft reuses them, and keep only the verdicts.
         db.rollback()
-        run_suite(db, source, "scores", snapshot.as_of, inputs, writer.checks)
+        run_suite(db, source, "scores", snapshot.as_of, inputs, checks)
         db.commit()
         raise
-    return sorted(version.edition_id for version in writer.written)

@@ -17,11 +17,14 @@ from claimwatch.ingest.load_file import take
 from claimwatch.ingest.matching import match, table_by_header
 from claimwatch.ingest.parts import Part, is_archive
 from claimwatch.learning.registry import Model
+from claimwatch.pipeline.due import Scoring
 from claimwatch.pipeline.training import models_in_force, refitting
 from claimwatch.scorers import scorer_of
 from claimwatch.scorers.claim_anomaly.claims import LiveClaims
-from claimwatch.scorers.claim_anomaly.steps import examples, put_rule_hits
+from claimwatch.scorers.claim_anomaly.hits import hit_series, put_plan_hits
+from claimwatch.scorers.claim_anomaly.steps import examples
 from claimwatch.scorers.claim_anomaly.worklist import BY_LINE, worklist
+from claimwatch.scorers.parts import RULES
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 from claimwatch.settings.ingest import Ingest, Mapping
 from claimwatch.sources.declaration import Source
@@ -40,15 +43,16 @@ def score_files(snapshot: Snapshot, files: list[InboxFile], *, components: bool 
 
 
 def _model(snapshot: Snapshot) -> Model:
-    models, notes = models_in_force(snapshot)
-    if (name := scorer_of("claim").name) not in models:
+    name = scorer_of("claim").name
+    models, notes = models_in_force(snapshot, [name])
+    if name not in models:
         raise ClaimwatchError(f"{snapshot.source.name} has no claim model as of {snapshot.as_of} ({notes[name]}).")
     return models[name]
 
 
 def _scored(snapshot: Snapshot, model: Model, files: list[InboxFile], components: bool) -> pd.DataFrame:
     with _delivered(snapshot, files) as (later, claim_ids):
-        live = LiveClaims(later, put_rule_hits(later, ScoreWriter(later.db, later.source.name)))
+        live = _checked(later, model, claim_ids)
         batches = list(live.batches(live.fingerprints(claim_ids)))
         dictionary = live.dictionary()
     if not batches:
@@ -61,6 +65,22 @@ def _scored(snapshot: Snapshot, model: Model, files: list[InboxFile], components
         rows = rows.join(_components(snapshot, model, claims))
     rows["service_date"] = rows["service_date"].dt.date
     return rows.sort_values(["score", "claim_id"], ascending=[False, True], ignore_index=True)
+
+
+def _checked(snapshot: Snapshot, model: Model, claim_ids: list[str]) -> LiveClaims:
+    """The claims of these claims' members, with the hits that a run would give them."""
+    if not snapshot.source.has_calendar:
+        return LiveClaims(snapshot)
+    scoring, writer = (
+        Scoring(snapshot, {scorer_of("claim").name: model}),
+        ScoreWriter(snapshot.db, snapshot.source.name),
+    )
+    for shard in scoring.plan():
+        scoring.score(shard, writer, only=RULES)
+    put_plan_hits(snapshot, writer)
+    sql = "select distinct member_id from core.claims(:source, :as_of) where claim_id = any(:ids)"
+    members = execute(snapshot.db, sql, ids=claim_ids, **snapshot.params).scalars().all()
+    return LiveClaims(snapshot.of(members), hit_series(writer))
 
 
 @contextmanager

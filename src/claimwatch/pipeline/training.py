@@ -1,7 +1,7 @@
 """Which model is in force on a date: the pinned one, else the newest, trained first if it is missing."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -24,10 +24,12 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-def models_in_force(snapshot: Snapshot, *, retry: bool = False) -> tuple[dict[str, Model], dict[str, str]]:
-    """Each scorer's model, where it has one, and a note for each scorer."""
+def models_in_force(
+    snapshot: Snapshot, scorers: Sequence[str] = (), *, retry: bool = False
+) -> tuple[dict[str, Model], dict[str, str]]:
+    """The model of each scorer, or of some, where it has one, and a note for each."""
     models, notes = {}, {}
-    for name in scorers_of(snapshot.source.name):
+    for name in scorers or scorers_of(snapshot.source.name):
         try:
             models[name], remark = _in_force(snapshot, name, retry)
         except TooLittleData as lack:
@@ -95,7 +97,7 @@ def _newest_of_month(snapshot: Snapshot, name: str, retry: bool) -> tuple[Model 
     """The month's newest model, and the failure of a training that should have replaced it. Raises TooLittleData."""
     month = snapshot.as_of.replace(day=1)
     monthly, failure, lack = None, None, TooLittleData()
-    first = max(month, snapshot.complete_since)  # a model from before a table came would be blind to it
+    first = snapshot.month_begun
     days = [first, *(day for day in snapshot.deliveries if day > first)]
     if scorer(name).outcome is None:  # it waits for no outcome, so the first claims of all can be scored at once
         days.append(snapshot.as_of)

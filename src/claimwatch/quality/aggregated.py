@@ -47,7 +47,7 @@ def build_checks(db: Connection, source: str, settings: Ingest, *, is_staged: bo
                 checks[row.delivered_on].append(
                     Check(_name(row.delivered_on), words, row.observed, row.rows_checked, high=float(row.allowed))
                 )
-        for row in execute(db, "quality/adjustments.sql") if is_staged else []:
+        for row in execute(db, "quality/adjustments.sql", source=source) if is_staged else []:
             warning = Check(_name(row.delivered_on), row.check_name, row.observed, row.rows_checked, "warning")
             checks[row.delivered_on].append(warning)
     return checks

@@ -32,7 +32,10 @@ class Steps(Protocol):
         """A model from nothing but its arguments. Raises TooLittleData."""
 
     def score(self, snapshot: "Snapshot", model: "Model", writer: "ScoreWriter") -> None:
-        """Write the scorer's tables for the snapshot's date."""
+        """Put the rows of the snapshot's members, or of everyone."""
+
+    def close(self, snapshot: "Snapshot", model: "Model", writer: "ScoreWriter") -> None:
+        """Once every member's rows are in, close the scorer's tables and put any that sum them up."""
 
     def recent_features(self, snapshot: "Snapshot") -> "pd.DataFrame":
         """The features of some rows that are being scored, to compare with the training rows."""

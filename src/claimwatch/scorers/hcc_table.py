@@ -14,22 +14,25 @@ from claimwatch.scorers.code_sets import pairs
 from claimwatch.scorers.members.hcc import member_categories, member_scores
 from claimwatch.scorers.members.records import read_enrolment, read_records
 from claimwatch.scorers.members.status import member_status
-from claimwatch.scorers.members.worklist import batches, worklist
+from claimwatch.scorers.members.worklist import worklist
+from claimwatch.scorers.parts import hcc_windows_end
 
 TABLE = ScoreTable("member_hcc", "scores.member_hcc", ("member_id",), faults={"has a score below zero": "score < 0"})
 
 
-def put_hcc(snapshot: Snapshot, writer: ScoreWriter) -> None:
-    assert snapshot.data_date
-    listed = worklist(snapshot, snapshot.data_date.replace(day=1))
+def score(snapshot: Snapshot, writer: ScoreWriter) -> None:
+    listed = worklist(snapshot, hcc_windows_end(snapshot))
 
     def compute(wanted: pd.DataFrame) -> Iterator[pd.DataFrame]:
-        for rows in batches(wanted):
-            members = rows.index.to_numpy()
-            found = _assessed(snapshot, members, listed.now[members]).set_axis(members)
-            yield rows[["member_id", "plan_member_id", "scored_through", "model"]].join(found)
+        members = wanted.index.to_numpy()
+        found = _assessed(snapshot, members, listed.now[members]).set_axis(members)
+        yield wanted[["member_id", "plan_member_id", "scored_through", "model"]].join(found)
 
     writer.put_changed(TABLE, None, listed.inputs.assign(model=snapshot.settings.hcc.model), compute)
+
+
+def close(snapshot: Snapshot, writer: ScoreWriter) -> None:
+    writer.close(TABLE, None)
 
 
 def _assessed(snapshot: Snapshot, members: np.ndarray, cutoffs: Cutoffs) -> pd.DataFrame:

@@ -29,5 +29,9 @@ COLUMNS = [
 ]
 
 
-def put_stays(snapshot: Snapshot, writer: ScoreWriter) -> None:
+def score(snapshot: Snapshot, writer: ScoreWriter) -> None:
     writer.put_rows(TABLE, None, stays(snapshot)[COLUMNS])
+
+
+def close(snapshot: Snapshot, writer: ScoreWriter) -> None:
+    writer.close(TABLE, None)

@@ -9,6 +9,11 @@ class Operations(Section):
     stale_after_days: dict[str, PositiveInt] = Field(default={"claims": 7, "cms_cclf": 45})
     """For each source, the days without a delivery after which it shows as stale."""
 
+    shard_members: PositiveInt = 25_000
+    """The most members whose work one process does at once. It bounds memory, and changes no result."""
+    workers: PositiveInt | None = None
+    """The processes on which a command runs shards and trainings. By default one for each core, up to four."""
+
     nightly_schedule: str = "0 0 * * *"
     """When the nightly DAG runs, as a cron line in the configured time zone."""
     task_timeout_hours: PositiveFloat = 6

@@ -106,10 +106,11 @@ def cancelled_after(db: Connection, seconds: float) -> Iterator[None]:
 
 
 @contextmanager
-def locked(db: Connection, name: str) -> Iterator[None]:
+def locked(db: Connection, name: str, *, shared: bool = False) -> Iterator[None]:
     """Hold the named lock across transactions, and commit at the end. It dies with the connection."""
 
     def call(function: str) -> Any:
+        function += "_shared" if shared else ""
         return db.scalar(text(f"select {function}(hashtext('claimwatch'), hashtext(:name))"), {"name": name})
 
     if not call("pg_try_advisory_lock"):

@@ -1,7 +1,7 @@
 """Bulk rows in and out, through COPY and Arrow."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from tempfile import TemporaryFile
@@ -57,6 +57,18 @@ def write(db: Connection, table: str, rows: "pd.DataFrame | pa.Table") -> None:
     arrow = rows if isinstance(rows, pa.Table) else pa.Table.from_pandas(rows, preserve_index=False)
     if arrow.num_rows:
         copy_in(db, table, arrow.column_names, encode(arrow))
+
+
+def write_binary(db: Connection, table: str, rows: Iterable[Sequence[bytes]]) -> None:
+    """Append rows whose cells, one for each column, are in Postgres's binary format already."""
+    stream = io.BytesIO()
+    stream.write(b"PGCOPY\n\xff\r\n\0" + bytes(8))
+    for row in rows:
+        stream.writelines([len(row).to_bytes(2), *(len(cell).to_bytes(4) + cell for cell in row)])
+    stream.write(b"\xff\xff")
+    stream.seek(0)
+    sql = render(db, "copy :table from stdin (format binary)", table=identifier(table))
+    _cursor(db).copy_expert(sql, stream, size=1 << 18)
 
 
 def read_arrow(db: Connection, sql: str, /, **params: Any) -> pa.Table:

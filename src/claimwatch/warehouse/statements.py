@@ -57,6 +57,11 @@ def integers(values: Iterable[int]) -> str:
     return "{" + ",".join(map(str, values)) + "}"
 
 
+def texts(values: Iterable[str]) -> str:
+    """The same for `text []`."""
+    return "{" + ",".join('"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"' for value in values) + "}"
+
+
 def column_types(db: Connection, query: str) -> dict[str, int]:
     """The names and type OIDs of a rendered query's columns."""
     cursor = db.connection.cursor()

@@ -199,12 +199,11 @@ def test_rules_and_lines_are_judged_before_payment(ruled):
     assert (row.is_flagged, row.excess_amount, row.reasons[:17]) == (True, 25, "Unbundled: line 2")
 
 
-def test_a_night_checks_only_the_members_who_changed_and_a_new_table_all(ruled, copy_of):
-    site, states = copy_of(ruled, own_inbox=True), "select count(*) from scores.member_rule_hits"
-    members, hit = site.value(states), "select claim_id from reporting.claim_rule_hit where rule = :rule order by 1"
+def test_a_night_follows_a_void_and_a_new_table(ruled, copy_of):
+    site = copy_of(ruled, own_inbox=True)
+    hit = "select claim_id from reporting.claim_rule_hit where rule = :rule order by 1"
     deliver(site, "2024-06-02", [line("a part on another claim 1", "a part on another claim", claim_frequency_code=8)])
     site.run("claims", "2024-06-02")
-    assert site.value(states) == members + 1
     assert site.rows(hit, rule="unbundled") == [
         ("a hospital's own pairs 0",),
         ("a part 0",),

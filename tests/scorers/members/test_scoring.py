@@ -9,7 +9,7 @@ import pytest
 from claimwatch import scorers
 from claimwatch.scorers.heart_attack import steps as heart_attack
 from claimwatch.scorers.hospital_days import steps as hospital_days
-from claimwatch.scorers.members import scoring, worklist
+from claimwatch.scorers.members import scoring
 from tests.plan import admission, deliver, line, span
 from tests.scorers.members.made_up import MEMBERS, is_ill, plan
 
@@ -117,9 +117,8 @@ def test_the_change_is_from_what_was_known_a_month_before(site):
     assert after.at["no claims", "score_change"] == 0
 
 
-def test_a_date_gives_the_same_rows_alone_and_in_small_chunks(site, new_site, monkeypatch):
-    monkeypatch.setattr(worklist, "MEMBERS_AT_ONCE", 120)
-    other = stocked(new_site(**site.overrides))
+def test_a_date_gives_the_same_rows_alone_and_in_small_shards(site, new_site):
+    other = stocked(new_site(**site.overrides, operations={"shard_members": 120}))
     for day in (NIGHT, FIRST):
         other.run("claims", day)
         pd.testing.assert_frame_equal(other.frame(HISTORY, day=day), site.frame(HISTORY, day=day))

@@ -9,7 +9,6 @@ import pandas as pd
 
 from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.history.versions import ScoreVersion
 from claimwatch.learning.examples import Examples
 from claimwatch.scorers.claim_anomaly.names import Dictionary
 from claimwatch.warehouse import copy
@@ -43,8 +42,8 @@ def features(claims: pd.DataFrame) -> pd.DataFrame:
 @dataclass(frozen=True)
 class LiveClaims:
     snapshot: Snapshot
-    hits: ScoreVersion = ScoreVersion(0, 0)  # noqa: RUF009
-    """The edition of rule hits to attach; by default none."""
+    hit_series: tuple[int, ...] = ()
+    """The series of rule hits to attach."""
 
     def dictionary(self) -> Dictionary:
         rows = execute(self.snapshot.db, "claim_anomaly/names.sql", **self.snapshot.params)
@@ -75,8 +74,8 @@ class LiveClaims:
                 yield claims[rows]
 
     def _query(self) -> object:
-        hits = {"hit_series": self.hits.series_id, "hit_edition": self.hits.edition_id}
-        return self._rendered("claim_anomaly/claims.sql", seed=self.snapshot.settings.seed, **hits)
+        hit_series = integers(self.hit_series)
+        return self._rendered("claim_anomaly/claims.sql", seed=self.snapshot.settings.seed, hit_series=hit_series)
 
     def _rendered(self, sql: str, **params: object) -> object:
         return fragment(render(self.snapshot.db, sql, **self.snapshot.params, **params))

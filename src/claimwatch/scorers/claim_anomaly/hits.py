@@ -1,22 +1,22 @@
 """Runs the claim rules, and reads their hits back."""
 
-import json
-from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from claimwatch import codes
-from claimwatch.bundle import digest
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.core.timeline import claim_digests
 from claimwatch.history.table import ScoreTable
 from claimwatch.history.versions import ScoreWriter
 from claimwatch.scorers.claim_anomaly.rules import Rule, rules, rules_off
-from claimwatch.warehouse.statements import avoiding, execute, statement
+from claimwatch.warehouse.statements import avoiding, execute, fragment, render
 
-BY_MEMBER = ScoreTable("member_rule_hits", "scores.member_rule_hits", ("member_id",))
 KEY = ["claim_key", "rule", "line_number"]
+MEMBER_HITS = ScoreTable("claim_rule_hit", "scores.claim_rule_hit", tuple(KEY))
+PLAN_HITS = ScoreTable("plan_rule_hit", "scores.claim_rule_hit", tuple(KEY))
+FINDINGS = ScoreTable("rule_finding", "scores.rule_finding", ("member_id", "rule", "finding"))
+STORED_FINDINGS = """
+    select finding from scores.rule_finding where (series_id, rule) = (:series_id, :rule) and removed_in is null
+"""
 TYPES = {
     "claim_key": "int64",
     **dict.fromkeys(["rule", "claim_id", "member_id", "related_claim_id", "reason", "authority"], "str"),
@@ -26,20 +26,45 @@ TYPES = {
 }
 
 
-def rule_hits(snapshot: Snapshot, writer: ScoreWriter) -> pd.DataFrame:
-    """One row for each rule and each live claim or line that breaks it."""
-    off = rules_off(snapshot.db, snapshot.source.name)
-    on = [rule for name, rule in rules().items() if name not in off]
-    params = {"enrolment_date": snapshot.enrolment_date, **_complications(snapshot)}
-    with avoiding(snapshot.db, "mergejoin", "nestloop"):
-        of_members = _by_member(snapshot, writer, [rule for rule in on if rule.is_by_member])
-        hits = pd.concat([of_members, _run(snapshot, [rule for rule in on if not rule.is_by_member], **params)])
-    instead = hits["rule"].map({name: rule.unless for name, rule in rules().items()})
-    is_said = pd.MultiIndex.from_arrays([hits["claim_key"], instead]).isin(pd.MultiIndex.from_frame(hits[KEY[:2]]))
-    hits = hits[~is_said].sort_values([*KEY, "reason"], ignore_index=True)
-    # A late charge can have the number of another line.
-    amounts = hits.groupby(KEY, dropna=False)["amount"].transform("sum", min_count=1).round(2)
-    return hits.assign(amount=amounts).drop_duplicates(KEY)
+def score(snapshot: Snapshot, writer: ScoreWriter) -> None:
+    """Put the hits that a member's own claims settle, and the findings that must be weighed against the plan."""
+    db, on = snapshot.db, _rules_on(snapshot)
+    execute(db, "claim_anomaly/checked.sql", **snapshot.params)
+    with avoiding(db, "mergejoin", "nestloop"):
+        hits = _hits([(rule, snapshot.read(rule.of_members)) for rule in on if not rule.of_plan])
+        findings = [
+            snapshot.read("claim_anomaly/findings.sql", rule=rule.name, found=fragment(found))
+            for rule in on
+            if rule.of_plan and rule.of_members and (found := render(db, rule.of_members, **snapshot.params))
+        ]
+    execute(db, "drop table checked_member, checked_claim, checked_line")
+    writer.put_rows(MEMBER_HITS, None, hits)
+    writer.put_rows(FINDINGS, None, pd.concat(findings, ignore_index=True))
+
+
+def close(snapshot: Snapshot, writer: ScoreWriter) -> None:
+    writer.close(MEMBER_HITS, None)
+    writer.close(FINDINGS, None)
+
+
+def put_plan_hits(snapshot: Snapshot, writer: ScoreWriter) -> list[str]:
+    """Put and close the hits of the rules that weigh the whole plan. Gives the members whose hits have changed."""
+    db, series_id = snapshot.db, writer.series_id(FINDINGS, None)
+
+    def weighed(rule: Rule) -> pd.DataFrame:
+        findings = fragment(f"({render(db, STORED_FINDINGS, series_id=series_id, rule=rule.name)})")
+        return snapshot.read(rule.of_plan, findings=findings, enrolment_date=snapshot.enrolment_date)
+
+    with avoiding(db, "mergejoin", "nestloop"):
+        hits = _hits([(rule, weighed(rule)) for rule in _rules_on(snapshot) if rule.of_plan])
+    writer.put_rows(PLAN_HITS, None, hits)
+    if changes := writer.close(PLAN_HITS, None).changes:
+        return list(execute(db, "select distinct member_id from (:changes) as changes", changes=changes).scalars())
+    return []
+
+
+def hit_series(writer: ScoreWriter) -> tuple[int, ...]:
+    return writer.series_id(MEMBER_HITS, None), writer.series_id(PLAN_HITS, None)
 
 
 def hits_of(claims: pd.DataFrame) -> pd.DataFrame:
@@ -53,32 +78,20 @@ def hits_of(claims: pd.DataFrame) -> pd.DataFrame:
     return hits.loc[(hits["amount"] * hits["chance"]).sort_values(ascending=False, kind="stable").index]
 
 
-def _by_member(snapshot: Snapshot, writer: ScoreWriter, chosen: list[Rule]) -> pd.DataFrame:
-    """Each member's hits are stored, and found again only when their claims, the tables or the rules change."""
-    db = snapshot.db
-    tables = execute(db, "select file_id, name, precedence from core.reference_files() order by 1").all()
-    shared = digest([tuple(file) for file in tables], [statement(rule.sql) for rule in chosen])
-
-    def check(members: pd.DataFrame) -> Iterator[pd.DataFrame]:
-        execute(db, "claim_anomaly/checked.sql", members=members["member_id"].tolist(), **snapshot.params)
-        found = _run(snapshot, chosen)
-        execute(db, "drop table checked_claim, checked_line")
-        texts = found.to_json(orient="records", lines=True, date_format="iso").splitlines() if len(found) else []
-        hits = pd.Series(texts, found["member_id"], "str").groupby(level=0).agg(",".join).rename("hits")
-        yield members[["member_id"]].join(hits.astype("str"), on="member_id")
-
-    members = claim_digests(snapshot).assign(shared=shared)
-    version = writer.put_changed(BY_MEMBER, None, members, check)
-    sql = """
-        select hits from scores.member_rule_hits
-        where series_id = :series_id and scores.is_in(:edition_id, added_in, removed_in) and hits is not null
-    """
-    stored = json.loads(f"[{','.join(execute(db, sql, **vars(version)).scalars())}]")
-    return pd.DataFrame(stored, columns=list(TYPES)).astype(TYPES)
+def _rules_on(snapshot: Snapshot) -> list[Rule]:
+    off = rules_off(snapshot.db, snapshot.source.name)
+    return [rule for name, rule in rules().items() if name not in off]
 
 
-def _run(snapshot: Snapshot, chosen: list[Rule], **params: Any) -> pd.DataFrame:
-    return pd.concat([_worded(rule, snapshot.read(rule.sql, **params)) for rule in chosen], ignore_index=True)
+def _hits(found: list[tuple[Rule, pd.DataFrame]]) -> pd.DataFrame:
+    """One row for each rule and each claim or line that breaks it."""
+    hits = pd.concat([_worded(rule, rows) for rule, rows in found], ignore_index=True)
+    instead = hits["rule"].map({name: rule.unless for name, rule in rules().items()})
+    is_said = pd.MultiIndex.from_arrays([hits["claim_key"], instead]).isin(pd.MultiIndex.from_frame(hits[KEY[:2]]))
+    hits = hits[~is_said].sort_values([*KEY, "reason"], ignore_index=True)
+    # A late charge can have the number of another line.
+    amounts = hits.groupby(KEY, dropna=False)["amount"].transform("sum", min_count=1).round(2)
+    return hits.assign(amount=amounts).drop_duplicates(KEY)
 
 
 def _worded(rule: Rule, found: pd.DataFrame) -> pd.DataFrame:
@@ -87,14 +100,3 @@ def _worded(rule: Rule, found: pd.DataFrame) -> pd.DataFrame:
     hits = found.assign(rule=rule.name, **words).reindex(columns=list(TYPES)).astype(TYPES)
     # Ids are free text, and these separate hits and reasons.
     return hits.assign(reason=hits["reason"].str.replace(r"[;\t\n]", ",", regex=True))
-
-
-def _complications(snapshot: Snapshot) -> dict[str, str]:
-    """CMS's lists take a while to load, so only a source with stays in ICD-10 gets them."""
-    sql = """
-        select 1 from core.claims(:source, :as_of)
-        where is_admission and drg is not null and principal_diagnosis like '10:%' limit 1
-    """
-    levels = codes.complications() if len(snapshot.read(sql)) else {}
-    names = {"major_complications": "MCC", "complications": "CC"}
-    return {name: " ".join(code for code, own in levels.items() if own == level) for name, level in names.items()}

@@ -1,46 +1,27 @@
 """Ranks providers against their peers, so that neither size nor a lucky handful of claims puts one on top."""
 
-from datetime import date, timedelta
-
 import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.history.table import ScoreTable
 from claimwatch.history.versions import ScoreVersion, ScoreWriter
-from claimwatch.learning.registry import Model
-from claimwatch.scorers.claim_anomaly.peers import LONGEST_DAY_HOURS, findings
+from claimwatch.scorers.claim_anomaly import comparisons
+from claimwatch.warehouse.statements import execute
 
 # The prior counts for between this many flags and that many. The upper bound keeps some order among providers
 # when they all look alike.
 PRIOR_FLAGS = (1.0, 50.0)
-COMPARED_DAYS = 730
-COMPARISONS = ScoreTable("provider_comparison", "scores.provider_comparison", ("provider_id",))
 
 
-def providers(snapshot: Snapshot, model: Model, writer: ScoreWriter, scored: ScoreVersion) -> pd.DataFrame:
+def providers(snapshot: Snapshot, writer: ScoreWriter, scored: ScoreVersion) -> pd.DataFrame:
     """One row for each provider: its flags against its peers', its specialty, and why it stands out from that."""
+    if scored.changes:
+        execute(snapshot.db, "claim_anomaly/add_to_totals.sql", **vars(scored))
     ranked = against_peers(snapshot.read("claim_anomaly/provider_totals.sql", **vars(scored)))
     if ranked.empty:
         return ranked
-    # Two years of billing change little in a night, so they are compared as of the model's date.
-    then = snapshot.at(model.dated_on)
-    compared = writer.put_once(COMPARISONS, then.inputs, lambda: _comparisons(then))
-    found = snapshot.read("claim_anomaly/provider_comparisons.sql", **vars(compared))
+    found = snapshot.read("claim_anomaly/provider_comparisons.sql", series_id=writer.series_id(comparisons.TABLE, None))
     return ranked.merge(found, how="left", on="provider_id")
-
-
-def _comparisons(snapshot: Snapshot) -> pd.DataFrame:
-    from claimwatch.scorers.claim_anomaly.specialties import specialties
-
-    params = {"since": (snapshot.data_date or date.max) - timedelta(COMPARED_DAYS), "hours": LONGEST_DAY_HOURS}
-    lines = snapshot.read("claim_anomaly/provider_lines.sql", **params)
-    claims = snapshot.read("claim_anomaly/provider_claims.sql", **params)
-    days = snapshot.read("claim_anomaly/provider_days.sql", **params)
-    given = snapshot.read("claim_anomaly/provider_specialties.sql").set_index("provider_id")["specialty"]
-    specialty = specialties(lines, claims, given, snapshot.settings.seed).rename("specialty")
-    compared = specialty.to_frame().join(findings(lines, claims, days, specialty), how="outer")
-    return compared.rename_axis("provider_id").reset_index()
 
 
 def against_peers(totals: pd.DataFrame) -> pd.DataFrame:

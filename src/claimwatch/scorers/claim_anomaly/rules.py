@@ -10,8 +10,10 @@
 The query gives claim_key, claim_id and member_id, and may give line_number, related_claim_id, amount,
 effective_on and effective_until. A hit with an amount flags its claim.
 
-A rule that needs only one member's claims reads checked_claim and checked_line, which sql/claim_anomaly/checked.sql
-fills with those of the members who have changed. A rule that weighs the whole source reads core.claims().
+A rule that needs only one member's claims reads checked_member, checked_claim and checked_line, which
+sql/claim_anomaly/checked.sql fills with those of the members who have news. A rule that weighs the whole source has
+its query under the line `-- Across the plan.` That may read core.claims(). To spare it that, a first query above the
+line may select findings by member_id from the checked tables, which the second gets as JSON in `:findings`.
 """
 
 import re
@@ -25,6 +27,7 @@ from claimwatch.sources import reference
 from claimwatch.warehouse.statements import execute, statement
 
 DECLARATION = re.compile(r"^-- (Reason|Authority|Chance|Needs|Not for|Unless): (.*)", re.MULTILINE)
+ACROSS_THE_PLAN = "-- Across the plan.\n"
 FILES = {table.name: table.usual_name for table in reference.SOURCE.tables}
 
 
@@ -43,8 +46,13 @@ class Rule:
         return f"rules/{self.name}.sql"
 
     @property
-    def is_by_member(self) -> bool:
-        return "checked_" in statement(self.sql)
+    def of_members(self) -> str:
+        query = statement(self.sql).partition(ACROSS_THE_PLAN)[0]
+        return query if "checked_" in query else ""
+
+    @property
+    def of_plan(self) -> str:
+        return statement(self.sql).partition(ACROSS_THE_PLAN)[2]
 
 
 @cache

@@ -8,13 +8,13 @@ import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.history.table import ScoreTable
-from claimwatch.history.versions import ScoreVersion, ScoreWriter
+from claimwatch.history.versions import ScoreWriter
 from claimwatch.learning.outcomes import TooLittleData, Trained
 from claimwatch.learning.registry import Model
 from claimwatch.scorers import RECENT_DAYS
 from claimwatch.scorers.claim_anomaly.card import card
 from claimwatch.scorers.claim_anomaly.claims import ClaimExamples, LiveClaims, features
-from claimwatch.scorers.claim_anomaly.hits import rule_hits
+from claimwatch.scorers.claim_anomaly.hits import hit_series, put_plan_hits
 from claimwatch.scorers.claim_anomaly.model import AnomalyModel
 from claimwatch.scorers.claim_anomaly.providers import providers
 from claimwatch.scorers.claim_anomaly.worklist import worklist
@@ -28,7 +28,6 @@ CLAIMS = ScoreTable(
     is_ranked=True,
     faults={"has a score below zero or without end": "not (score >= 0 and score < 'infinity')"},
 )
-RULE_HITS = ScoreTable("claim_rule_hit", "scores.claim_rule_hit", ("claim_key", "rule", "line_number"))
 QUEUE = ScoreTable("claim_queue", "scores.claim_queue", ("claim_key",))
 PROVIDERS = ScoreTable(
     "provider_anomaly",
@@ -61,7 +60,7 @@ def fit(examples: ClaimExamples, settings: Settings) -> Trained:
 
 
 def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
-    live = LiveClaims(snapshot, put_rule_hits(snapshot, writer))
+    live = LiveClaims(snapshot, hit_series(writer))
     wanted = live.fingerprints()
 
     def scored(new: np.ndarray) -> Iterator[pd.DataFrame]:
@@ -70,11 +69,16 @@ def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
             yield worklist(model.fitted, claims, dictionary).join(claims[["fingerprint", "claim_version", "claim_key"]])
 
     # All reading is done by the first batch, so the next can be scored while Postgres takes this one.
-    version = writer.put(CLAIMS, model.model_id, wanted, lambda new: one_ahead(scored(new)))
+    writer.put(CLAIMS, model.model_id, wanted, lambda new: one_ahead(scored(new)))
     limits = snapshot.settings.claim_anomaly.model_dump(include={"minimum_amount", "look_back_days"})
-    writer.put_rows(QUEUE, model.model_id, snapshot.read("claim_anomaly/queue.sql", **vars(version), **limits))
-    writer.put_rows(PROVIDERS, model.model_id, providers(snapshot, model, writer, version))
+    flags = snapshot.read("claim_anomaly/queue.sql", series_id=writer.series_id(CLAIMS, model.model_id), **limits)
+    writer.put_rows(QUEUE, model.model_id, flags)
 
 
-def put_rule_hits(snapshot: Snapshot, writer: ScoreWriter) -> ScoreVersion:
-    return writer.put_rows(RULE_HITS, None, rule_hits(snapshot, writer))
+def close(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
+    # Only now can the rules weigh the whole plan. Where that changes a hit, its claim is scored once more.
+    if snapshot.source.has_calendar and (members := put_plan_hits(snapshot, writer)):
+        score(snapshot.of(members), model, writer.of(snapshot.of(members)))
+    writer.close(QUEUE, model.model_id)
+    writer.put_rows(PROVIDERS, model.model_id, providers(snapshot, writer, writer.close(CLAIMS, model.model_id)))
+    writer.close(PROVIDERS, model.model_id)

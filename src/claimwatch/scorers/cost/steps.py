@@ -16,5 +16,5 @@ def dollars_paid(snapshot: Snapshot, start: pd.Timestamp, until: pd.Timestamp) -
 
 BASELINES = {SCORER.baseline: simple_log_mean(YEARLY_COST), "HCC score": simple_log_mean(HCC_SCORE)}
 STEPS = MemberSteps(SCORER, dollars_paid, BASELINES | LOG_MEANS)
-examples, fit, score = STEPS.examples, STEPS.fit, STEPS.score
+examples, fit, score, close = STEPS.examples, STEPS.fit, STEPS.score, STEPS.close
 recent_features, outcomes = STEPS.recent_features, STEPS.outcomes

@@ -22,5 +22,5 @@ def heart_attacks(snapshot: Snapshot, start: pd.Timestamp, until: pd.Timestamp) 
 
 
 STEPS = MemberSteps(SCORER, heart_attacks, BASELINE | CANDIDATES)
-examples, fit, score = STEPS.examples, STEPS.fit, STEPS.score
+examples, fit, score, close = STEPS.examples, STEPS.fit, STEPS.score, STEPS.close
 recent_features, outcomes = STEPS.recent_features, STEPS.outcomes

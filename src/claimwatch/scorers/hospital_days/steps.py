@@ -13,7 +13,7 @@ from claimwatch.scorers.members.steps import MemberSteps
 from claimwatch.settings import Settings
 
 STEPS = MemberSteps(SCORER, hospital_days, ANY_DAY)
-recent_features, outcomes = STEPS.recent_features, STEPS.outcomes
+close, recent_features, outcomes = STEPS.close, STEPS.recent_features, STEPS.outcomes
 
 
 def examples(snapshot: Snapshot) -> Examples:

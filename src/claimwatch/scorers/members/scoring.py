@@ -5,8 +5,6 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-from pyarrow import feather
 
 from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.core.timeline import DAY, Cutoffs, months_before
@@ -19,7 +17,8 @@ from claimwatch.scorers.declaration import Scorer
 from claimwatch.scorers.members.features import declared, features
 from claimwatch.scorers.members.records import read_enrolment, read_records
 from claimwatch.scorers.members.wording import phrase
-from claimwatch.scorers.members.worklist import batches, status_today, worklist
+from claimwatch.scorers.members.worklist import status_today, worklist
+from claimwatch.scorers.parts import windows_end
 
 PROBABILITY = {"count": "admission_probability", "amount": "high_cost_probability"}
 """Where the chance is stored that comes with each kind of score."""
@@ -29,14 +28,13 @@ TOO_LITTLE_HISTORY = "too little history: enrolled for under three months of the
 
 def put_member_scores(snapshot: Snapshot, scorer: Scorer, model: Model, writer: ScoreWriter, table: ScoreTable) -> None:
     """The fitted model must have `explained` and `predict`, as a Predictor has."""
-    assert snapshot.data_date
-    not_before = min(model.dated_on, snapshot.data_date)
+    not_before = windows_end(snapshot, model.dated_on)
 
     def compute(wanted: pd.DataFrame) -> Iterator[pd.DataFrame]:
         columns = ["member_id", "plan_member_id"]
         yield wanted.loc[~wanted["has_history"], columns].assign(score=np.nan, reasons=TOO_LITTLE_HISTORY)
-        for rows in batches(wanted[wanted["has_history"]]):
-            now, month_ago = _features(snapshot, not_before, rows.index.to_numpy())
+        if len(rows := wanted[wanted["has_history"]]):
+            now, month_ago = _features(snapshot, not_before, tuple(rows.index))
             scores = model.fitted.explained(now, rows["member_id"], phrase)
             scores = scores.rename(columns={"probability": PROBABILITY.get(str(scorer.outcome))})
             change = (scores["score"] - model.fitted.predict(month_ago).round(DECIMALS)).round(DECIMALS)
@@ -61,20 +59,11 @@ def _recent_features(snapshot: Snapshot) -> pd.DataFrame:
     return features(records, Cutoffs.alike(len(enrolment.ids), until))
 
 
-def _features(snapshot: Snapshot, not_before: date, members: np.ndarray) -> list[pd.DataFrame]:
-    """These members' features now and a month ago."""
-    packed = _packed_features(snapshot, not_before, members.astype(np.int32).tobytes())
-    return [feather.read_feather(pa.BufferReader(buffer)).set_axis(members) for buffer in packed]
-
-
 @shared
-def _packed_features(snapshot: Snapshot, not_before: date, numbers: bytes) -> list[pa.Buffer]:
-    """Kept for the other scorer. They are mostly zeros, so compressed they take little room."""
-    members, listed = np.frombuffer(numbers, np.int32), worklist(snapshot, not_before)
+def _features(snapshot: Snapshot, not_before: date, numbers: tuple[int, ...]) -> list[pd.DataFrame]:
+    """These members' features now and a month ago."""
+    members, listed = np.array(numbers), worklist(snapshot, not_before)
     now, month_ago = listed.now[members], listed.month_ago[members]
     since = months_before(month_ago.until, 12).min().astype("datetime64[D]").item()
     records = read_records(snapshot, read_enrolment(snapshot).only(members), since)
-    sinks = [pa.BufferOutputStream(), pa.BufferOutputStream()]
-    for cutoffs, sink in zip((now, month_ago), sinks, strict=True):
-        feather.write_feather(features(records, cutoffs), sink, compression="lz4")
-    return [sink.getvalue() for sink in sinks]
+    return [features(records, cutoffs).set_axis(members) for cutoffs in (now, month_ago)]

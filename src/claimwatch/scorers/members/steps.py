@@ -52,5 +52,8 @@ class MemberSteps(MemberOutcome):
     def score(self, snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
         scoring.put_member_scores(snapshot, self.scorer, model, writer, self.table)
 
+    def close(self, snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
+        writer.close(self.table, model.model_id)
+
     def recent_features(self, snapshot: Snapshot) -> pd.DataFrame:
         return scoring.recent_features(snapshot, self.scorer)

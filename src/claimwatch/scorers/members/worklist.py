@@ -1,6 +1,5 @@
 """Who is on the member lists, and the cutoffs of each one's history. Only news of a member moves theirs."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,8 +10,6 @@ from claimwatch.core.snapshot import Snapshot, shared
 from claimwatch.core.timeline import DAY, NEVER, Cutoffs, changes, months_before
 from claimwatch.scorers.members.records import read_enrolment
 from claimwatch.scorers.members.status import member_status
-
-MEMBERS_AT_ONCE = 150_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,3 @@ def status_today(snapshot: Snapshot) -> pd.DataFrame:
         for day in (snapshot.enrolment_date, snapshot.data_date)
     )
     return listed.assign(has_history=served["has_history"])
-
-
-def batches(members: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    return (members.iloc[start : start + MEMBERS_AT_ONCE] for start in range(0, len(members), MEMBERS_AT_ONCE))

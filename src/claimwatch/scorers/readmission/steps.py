@@ -76,9 +76,14 @@ def fit(examples: StayExamples, settings: Settings) -> Trained:
 
 def score(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
     rows = worklist(snapshot)
-    scores = model.fitted.explained(stay_features(when_last_changed(snapshot, rows)), rows["member_id"], phrase)
-    is_flagged = scores["score"] >= model.fitted.thresholds(rows["member_id"])
-    writer.put_rows(TABLE, model.model_id, rows[SHOWN].join(scores).assign(is_flagged=is_flagged))
+    if len(rows):
+        scores = model.fitted.explained(stay_features(when_last_changed(snapshot, rows)), rows["member_id"], phrase)
+        rows = rows[SHOWN].join(scores).assign(is_flagged=scores["score"] >= model.fitted.thresholds(rows["member_id"]))
+    writer.put_rows(TABLE, model.model_id, rows)
+
+
+def close(snapshot: Snapshot, model: Model, writer: ScoreWriter) -> None:
+    writer.close(TABLE, model.model_id)
 
 
 def outcomes(snapshot: Snapshot) -> pd.DataFrame:

@@ -1,0 +1,5 @@
+-- Makes the members of a query due for some parts.
+insert into due_member
+with due as materialized (:members)
+
+select part.name, due.member_id from unnest(cast(:parts as text[])) as part (name), due;
