@@ -14,13 +14,14 @@ from claimwatch_timetable import AsOfTimetable
 from claimwatch.clock import as_of_date
 from claimwatch.errors import UsageError
 from claimwatch.settings import load_settings
-from claimwatch.sources import NAMES
+from claimwatch.sources import NAMES, declared
 
 if TYPE_CHECKING:
     import sqlalchemy
 
 settings = load_settings(debug=False)  # Airflow would keep whole errors, and their values, in its logs
 
+AFTER_SHARDS = "none_failed_min_one_success"
 SOURCES_PARAM = Param(
     list(NAMES),
     type="array",
@@ -48,7 +49,7 @@ def dag_options(
             "retry_delay": timedelta(seconds=operations.retry_delay_seconds),
             "retry_exponential_backoff": 2,
             "execution_timeout": timedelta(hours=operations.task_timeout_hours),
-            # A source's lock lets one task work at a time; more would only sit in worker slots.
+            # A source's lock lets one step work at a time; more would only sit in worker slots.
             "max_active_tis_per_dag": 1,
             **ending_args(operations),
         },
@@ -105,28 +106,60 @@ def find_sources(first_task: str, *, read_inbox: bool = True) -> list[str]:
     return [first_task.format(name) for name in names]
 
 
-@task(multiple_outputs=False)
-def step(source: str, name: str) -> dict[str, str]:
-    """Takes a source through one step, and any before it that are not done."""
+def has_shards(source: str, name: str | None) -> bool:
+    return name in ("aggregate", "train", "score") and declared(source, settings).has_calendar
+
+
+def with_shards(source: str, name: str, last: Any) -> list[Any]:
+    """What a step waits for: the last step, and a task mapped over the shards that it gives, or skipped."""
+    if not has_shards(source, name):
+        return [last]
+    return [last, shard.override(task_id=f"{name}_shard").partial(source=source, name=name).expand(number=last)]
+
+
+@task(multiple_outputs=False, trigger_rule=AFTER_SHARDS)
+def step(source: str, name: str, following: str | None = None) -> dict[str, str] | list[int]:
+    """Takes a source through one step, and any before it that are due. Gives the next one's shards, or a summary."""
     from claimwatch.pipeline import Step
-    from claimwatch.pipeline.state import record_problem
+    from claimwatch.pipeline.shards import plan
     from claimwatch.pipeline.summary import run_step
 
     day = as_of()
-    try:
-        with opened() as db:
-            outcome, line = run_step(db, settings, source, day, Step[name.upper()])
-    except AirflowTaskTimeout:
-        with opened() as db:  # the first connection may have been cut off in the middle of a statement
-            record_problem(db, source, day, TOO_LONG)
-        raise
-    end_with(line)
+    with _working_on(source) as db:
+        outcome, line = run_step(db, settings, source, day, Step[name.upper()])
+        end_with(line)
+        if following and has_shards(source, following) and outcome.status != "no files":
+            return plan(db, settings, source, day, Step[following.upper()])
     if outcome.status == "no files":
         raise AirflowSkipException
     summary = {"as_of": str(day), "status": outcome.status}
     if name == "publish":
         get_current_context()["outlet_events"][scores_of(source)].extra.update(summary)
     return summary | outcome.notes
+
+
+@task(max_active_tis_per_dag=None)
+def shard(source: str, name: str, number: int) -> None:
+    """Does one shard of a step, beside the others. It can be cleared alone."""
+    from claimwatch.pipeline import Step
+    from claimwatch.pipeline.shards import run_shard
+
+    with _working_on(source) as db:
+        run_shard(db, settings, source, as_of(), Step[name.upper()], number)
+    end_with(f"{source} as of {as_of()}: ran shard {number} of {name}.")
+
+
+@contextmanager
+def _working_on(source: str) -> Iterator["sqlalchemy.Connection"]:
+    from claimwatch.pipeline.state import record_problem
+
+    try:
+        with opened() as db:
+            yield db
+    except AirflowTaskTimeout:
+        with opened() as db:  # the first connection may have been cut off in the middle of a statement
+            record_problem(db, source, as_of(), TOO_LONG)
+        raise
 
 
 def scores_of(source: str) -> Asset:

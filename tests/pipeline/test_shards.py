@@ -132,7 +132,7 @@ def nights(draw):
             span(f"joined {number}", joined),
         ]
         claims += [line(f"J{number}", f"joins {number}", soon), line(f"K{number}", f"joined {number}", joined)]
-        yield day, *([(claims, spans)] if draw.random() < 0.7 else [([], [])])[0]
+        yield (day, claims, spans) if draw.random() < 0.7 else (day, [], [])
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))])

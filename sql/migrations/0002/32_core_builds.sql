@@ -1,8 +1,7 @@
 -- What a build leaves behind, so that the next one and the scoring after it cost what changed.
 
+-- core.adjustment takes its place.
 drop index raw.medical_claim_claim_id_original_claim_id_idx;
-create index on raw.medical_claim (claim_id);
-create index on raw.pharmacy_claim (claim_id);
 
 -- One row for each claim that is not simply paid once, with its member and any other claim that it names.
 create table core.adjustment (

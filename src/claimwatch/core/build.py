@@ -128,7 +128,7 @@ def _build_whole(db: Connection, folder: str, params: dict[str, Any], shards: li
             rows.select_shards([0], 1, [])
         rows.build_claims()
         rows.build_members()
-        rows.run("delete from core.build_shard where source = :source")
+        rows.run("delete from core.build_shard where source = :source", *files_in(folder, "indexes.sql"))
 
 
 def _build_stated(db: Connection, folder: str, params: dict[str, Any]) -> None:

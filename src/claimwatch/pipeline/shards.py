@@ -6,12 +6,13 @@ work for only one has none, and spares a night the start of another process.
 
 from contextlib import suppress
 from datetime import date
+from functools import partial
 
 from sqlalchemy import Connection
 
 from claimwatch.core import build
 from claimwatch.core.snapshot import Snapshot
-from claimwatch.pipeline import Step
+from claimwatch.pipeline import Step, pins
 from claimwatch.pipeline.drafting import score_shard, stored_draft
 from claimwatch.pipeline.due import Scoring
 from claimwatch.pipeline.fitting import TrainingFailed
@@ -41,7 +42,8 @@ def plan(db: Connection, settings: Settings, name: str, as_of: date, step: Step)
             numbers = []
         elif step == Step.TRAIN:
             trained = execute(db, "models/trained_this_month.sql", **snapshot.params).scalars().all()
-            due = {scorer(each).entity for each in scorers_of(name) if each not in trained}
+            pinned = partial(pins.in_force, db, name, as_of=as_of)
+            due = {scorer(each).entity for each in scorers_of(name) if each not in trained and not pinned(each)}
             numbers = [number for number, entity in enumerate(ENTITIES) if entity in due]
         else:
             models, notes = models_in_force(snapshot)
