@@ -6,7 +6,7 @@ insert into scores.provider_total as total
 select
     :series_id, provider_id, claim_type, sum(change), coalesce(sum(change) filter (where is_flagged), 0),
     coalesce(sum(change * paid_amount), 0), coalesce(sum(change * excess_amount) filter (where is_flagged), 0)
-from (:changes) as changes
+from (:changes) as changes -- noqa: AL05
 where provider_id is not null
 group by provider_id, claim_type
 on conflict (series_id, provider_id, claim_type) do update

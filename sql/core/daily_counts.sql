@@ -21,7 +21,7 @@ counted (measure, day, known_on, replaced_on, change) as (
     union all
     select 'spans ended', upper(span), known_on, replaced_on, change from span
     union all
-    select 'members known', known_on, known_on, replaced_on, change from member_change
+    select 'members known', known_on as day, known_on, replaced_on, change from member_change
 )
 
 select :source, counted.measure, counted.day, event.known_on, sum(event.change)

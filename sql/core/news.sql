@@ -5,9 +5,10 @@ with version as (
         member_id, known_on, replaced_on, max(least(dated_on, known_on)) as dated_on,
         greatest(from_date, known_on) as from_date, greatest(to_date, known_on) as to_date
     from claim_change
-    group by 1, 2, 3, 5, 6
+    group by member_id, known_on, replaced_on, greatest(from_date, known_on), greatest(to_date, known_on)
     union all
-    select member_id, known_on, replaced_on, lower(span), greatest(lower(span), known_on), greatest(upper(span), known_on)
+    select
+        member_id, known_on, replaced_on, lower(span), greatest(lower(span), known_on), greatest(upper(span), known_on)
     from member_change
     left join lateral unnest(enrolment) as span on true
     union all
@@ -20,12 +21,12 @@ with version as (
 
 member as (
     select
-        version.member_id, coalesce(max(version.dated_on), '0001-01-01') as last_dated_on,
-        range_agg(distinct daterange(event.day, event.day, '[]')) as days
+        member_id, coalesce(max(dated_on), '0001-01-01') as last_dated_on,
+        range_agg(distinct daterange(day, day, '[]')) as days
     from version
-    cross join lateral unnest(array[known_on, replaced_on, from_date, to_date]) as event (day)
-    where event.day is not null
-    group by version.member_id
+    cross join lateral unnest(array[known_on, replaced_on, from_date, to_date]) as day
+    where day is not null
+    group by member_id
 ),
 
 noted as (
@@ -39,5 +40,5 @@ noted as (
 )
 
 update core.build
-set news_days = news_days + (select coalesce(range_agg(span), '{}') from member, unnest(member.days) as span)
+set news_days = news_days + (select coalesce(range_agg(span), '{}') from member, unnest(days) as span)
 where source = :source;

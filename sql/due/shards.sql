@@ -1,11 +1,12 @@
--- Notes what the series will hold, and cuts the members who are due into even shards, in order of id. The parts that are
--- scored whole go to the first.
+-- Notes what the series will hold, and cuts the members who are due into even shards, in order of id. The parts that
+-- are scored whole go to the first.
 insert into scores.scoring (source, inputs, models, bases, build_number, as_of, data_date, enrolment_date)
 select :source, :inputs, :models, :bases, max(build_number), :as_of, :data_date, :enrolment_date from core.news
 where source = :source
 on conflict (source) do update
     set
-        inputs = excluded.inputs, models = excluded.models, bases = excluded.bases, build_number = excluded.build_number,
+        inputs = excluded.inputs, models = excluded.models, bases = excluded.bases,
+        build_number = excluded.build_number,
         as_of = excluded.as_of, data_date = excluded.data_date, enrolment_date = excluded.enrolment_date;
 
 with member as (
@@ -14,13 +15,9 @@ with member as (
     group by member_id
 ),
 
-placed as (
-    select
-        *,
-        ntile((select cast(ceil(count(*) / cast(:shard_members as numeric)) as integer) from member))
-        over (order by member_id) - 1 as shard
-    from member
-)
+wanted as (select cast(ceil(count(*) / cast(:shard_members as numeric)) as integer) as shards from member),
+
+placed as (select *, ntile((select wanted.shards from wanted)) over (order by member_id) - 1 as shard from member)
 
 insert into scores.due (source, shard, part, members)
 select :source, placed.shard, part.name, array_agg(placed.member_id order by placed.member_id)

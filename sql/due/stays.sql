@@ -1,5 +1,5 @@
--- One row for each member with a stay whose rows can differ between two data dates or two enrolment dates: it leaves the
--- list 30 days after its discharge, its label closes after the run-out, and its member can join or leave meanwhile.
+-- One row for each member with a stay whose rows can differ between two data dates or two enrolment dates: it leaves
+-- the list 30 days after its discharge, its label closes after the run-out, and its member can join or leave.
 with moved as (
     select least(:data_date, :last_data_date) as earlier, greatest(:data_date, :last_data_date) as later
 ),

@@ -5,12 +5,13 @@ with last as (
 ),
 
 changed as (
-    select coalesce(sum(change), 0) as rows, coalesce(bit_xor(fingerprint), 0) as fingerprints from (:changes) as changes
+    select coalesce(sum(change), 0) as rows, coalesce(bit_xor(fingerprint), 0) as fingerprints
+    from (:changes) as changes -- noqa: AL05
 )
 
 update scores.edition
 set
-    content = cast(coalesce(:last_content, '0') as bigint) # changed.fingerprints,
+    content = int8xor(cast(coalesce(:last_content, '0') as bigint), changed.fingerprints),
     row_count = :last_rows + changed.rows,
     slots = :slots
 from changed

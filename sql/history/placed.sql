@@ -10,7 +10,7 @@ select
         limit 1
     ) end, -1) as next_slot
 from (
-    select slot, score, :key from (:changes) as changes
+    select slot, score, :key from (:changes) as changes -- noqa: AL05
     where change = 1 and score is not null
     offset 0 -- noqa: AM09
 ) as added

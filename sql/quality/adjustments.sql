@@ -1,7 +1,8 @@
 -- One row for each new delivery and each kind of claim in it that was read in a way that someone should know of.
 with counted as (
     select stored.kind, counts.*
-    from core.build_count as stored, jsonb_to_record(stored.counts) as counts (delivered_on date, check_name text, claims bigint)
+    from core.build_count as stored,
+        jsonb_to_record(stored.counts) as counts (delivered_on date, check_name text, claims bigint)
     where stored.source = :source and stored.kind in ('sent', 'warning')
 ),
 

@@ -2,10 +2,11 @@
 -- out of how many that could, and how many would be put down to chance.
 with sent as (
     select counts.*
-    from core.build_count as stored, jsonb_to_record(stored.counts) as counts (
-        delivered_on date, sender text, claim_type text, has_claim_amounts boolean, shows_pricing boolean, claims integer,
-        repeating integer, repeats integer, differing integer, paid_though_denied integer
-    )
+    from core.build_count as stored,
+        jsonb_to_record(stored.counts) as counts (
+            delivered_on date, sender text, claim_type text, has_claim_amounts boolean, shows_pricing boolean,
+            claims integer, repeating integer, repeats integer, differing integer, paid_though_denied integer
+        )
     where stored.source = :source and stored.kind = 'sent'
 ),
 
@@ -22,9 +23,11 @@ changed as (
     select
         counts.delivered_on, counts.row_kind, sum(counts.lines) as lines, sum(counts.small) as small,
         sum(counts.small_in_file) as small_in_file, sum(counts.whole) as whole
-    from core.build_count as stored, jsonb_to_record(stored.counts) as counts (
-        delivered_on date, row_kind text, lines integer, small integer, small_in_file integer, whole integer
-    )
+    from core.build_count as stored,
+        jsonb_to_record(stored.counts)
+            as counts (
+                delivered_on date, row_kind text, lines integer, small integer, small_in_file integer, whole integer
+            )
     where stored.source = :source and stored.kind = 'sent again'
     group by counts.delivered_on, counts.row_kind
 )

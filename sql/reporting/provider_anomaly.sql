@@ -18,7 +18,9 @@ select
     provider.amount_at_stake
 from scores.current as edition
 inner join scores.provider as provider
-    on edition.series_id = provider.series_id and scores.is_in(edition.edition_id, provider.added_in, provider.removed_in)
+    on
+        edition.series_id = provider.series_id
+        and scores.is_in(edition.edition_id, provider.added_in, provider.removed_in)
 inner join scores.rank_block as block on edition.edition_id = block.edition_id and provider.slot / 256 = block.block
 left join scores.decision as decision
     on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'provider', provider.provider_id);

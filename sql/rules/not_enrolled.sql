@@ -16,9 +16,11 @@ where
 -- Across the plan.
 with outside as (
     select claim.*, core.month_of(claim.from_date) as month
-    from :findings as found, jsonb_to_record(found.finding) as claim (
-        claim_key bigint, claim_id text, member_id text, from_date date, paid_amount numeric
-    )
+    from (:findings) as found,
+        jsonb_to_record(found.finding)
+            as claim (
+                claim_key bigint, claim_id text, member_id text, from_date date, paid_amount numeric
+            )
     where
         claim.from_date <= :enrolment_date
         and exists (select 1 from core.members(:source, :as_of) as listed where listed.enrolment is not null)
@@ -28,7 +30,8 @@ select
     outside.claim_key, outside.claim_id, outside.member_id,
     case
         when
-            outside.from_date >= (select min(day) from core.daily_counts(:source, :as_of, 'spans begun') where day <= :as_of)
+            outside.from_date
+            >= (select min(day) from core.daily_counts(:source, :as_of, 'spans begun') where day <= :as_of)
             and count(*) over (partition by outside.month) <= greatest(10, volume.total * 0.05)
             and outside.paid_amount > 0
             then outside.paid_amount

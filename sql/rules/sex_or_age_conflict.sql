@@ -83,16 +83,17 @@ group by member_id, whom, field;
 -- Across the plan.
 with borne_out as (
     select jsonb_agg(finding -> 'conflicts') filter (where finding -> 'failed' != '0') as conflicts
-    from :findings as found
+    from (:findings) as found -- noqa: AL05
     group by finding ->> 'whom', finding ->> 'field'
-    having
-        sum(cast(finding -> 'failed' as integer)) <= greatest(10, sum(cast(finding -> 'claims' as integer)) * 0.1)
+    having sum(cast(finding -> 'failed' as integer)) <= greatest(10, sum(cast(finding -> 'claims' as integer)) * 0.1)
 )
 
-select distinct on (claim_key) claim_key, claim_id, member_id, paid_amount as amount, field, code, whom, member
+select distinct on (hit.claim_key) hit.*, hit.paid_amount as amount
 from borne_out
 cross join lateral jsonb_array_elements(borne_out.conflicts) as own (conflicts)
-cross join lateral jsonb_to_recordset(own.conflicts) as conflict (
-    claim_key bigint, claim_id text, member_id text, paid_amount numeric, field text, code text, whom text, member text
-)
-order by claim_key, field, code, whom;
+cross join
+    lateral jsonb_to_recordset(own.conflicts) as hit (
+        claim_key bigint, claim_id text, member_id text, paid_amount numeric,
+        field text, code text, whom text, member text
+    )
+order by hit.claim_key, hit.field, hit.code, hit.whom;

@@ -69,12 +69,15 @@ known as materialized (
 ),
 
 short as (
-    select stay.claim_key, stay.claim_id, stay.member_id, stay.paid_amount, stay.drg, stay.needs, stay.is_icd10, own.supported
+    select stay.*, own.supported
     from stay
     cross join known
-    cross join lateral ( -- noqa: ST05
-        select case when known.mccs ?| stay.secondary then 2 when known.ccs ?| stay.secondary then 1 else 0 end as supported
-    ) as own
+    cross join
+        lateral ( -- noqa: ST05
+            select
+                case when known.mccs ?| stay.secondary then 2 when known.ccs ?| stay.secondary then 1 else 0 end
+                    as supported
+        ) as own
     where stay.needs > 0 and own.supported < stay.needs
 ),
 

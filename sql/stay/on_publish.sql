@@ -1,7 +1,11 @@
 -- Lays out each member's last stay, and the causes for a call, as of the source's newest published date.
 with last as materialized (
     select distinct on (stay.member_id)
-        edition.source, stay.member_id, stay.stay_id, stay.admitted_at, cast(stay.discharged_at as date) as discharged_on,
+        edition.source,
+        stay.member_id,
+        stay.stay_id,
+        stay.admitted_at,
+        cast(stay.discharged_at as date) as discharged_on,
         stay.exclusion, stay.provider_id, stay.principal_diagnosis, stay.discharged_to
     from scores.current as edition
     inner join scores.stay as stay

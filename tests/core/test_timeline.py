@@ -94,5 +94,5 @@ def test_the_enrolment_date(site, delivered_on, spans, expected):
 def test_the_marker_of_a_full_resend_is_no_new_table_to_train_on(site):
     deliver(site, "2024-02-01", [line("A")], [span()])
     deliver(site, "2024-02-10", [line("A")], full=True)
-    with site.snapshot("claims") as snapshot:
+    with site.snapshot("claims", "2024-02-20") as snapshot:
         assert str(snapshot.month_begun) == "2024-02-01"

@@ -1,7 +1,11 @@
 -- A claim that was adjusted or named may have no version by which to find it.
 insert into core.adjustment (source, claim_id, member_id)
 select :source, claim.claim_id, claim.member_id
-from (select claim_id, member_id from adjusted union select claim_id, member_id from linked_row) as claim
+from (
+    select claim_id, member_id from adjusted
+    union
+    select claim_id, member_id from linked_row
+) as claim
 where
     not exists (
         select 1 from core.adjustment as noted
@@ -21,7 +25,7 @@ with priced as (
         count(*) filter (where is_paid_though_denied) as paid_though_denied
     from sent
     where is_new
-    group by 1, 2, 3, 4, 5
+    group by delivered_on, sender, claim_type, has_claim_amounts, shows_pricing
 ),
 
 sent_again as (

@@ -1,5 +1,5 @@
--- One row: the ids of these claims and of those that bear on them directly. Such are claims that name each other, however
--- far the links lead, and all the claims of a member with a reversal or a move to another kind of hospital.
+-- One row: the ids of these claims and of those that bear on them directly: claims that name each other, however far
+-- the links lead, and all the claims of a member with a reversal or a move to another kind of hospital.
 with recursive linked (claim_id) as (
     select unnest(cast(:ids as text[])) collate "C"
     union

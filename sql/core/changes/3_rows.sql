@@ -43,7 +43,11 @@ select 1, * from version_built;
 
 create temporary view member_change as
 select sum(change) as change, member_id, known_on, replaced_on, death_date, enrolment
-from (select -1 as change, * from old_member union all select 1, * from member_built) as either
+from (
+    select -1 as change, * from old_member
+    union all
+    select 1, * from member_built
+) as either
 group by member_id, known_on, replaced_on, death_date, enrolment, fingerprint
 having sum(change) != 0;
 

@@ -17,4 +17,5 @@ linked as (
 )
 
 insert into core.build_shard (source, shard, inputs, linked_members)
-select :source, generate_series(0, :shards - 1), :inputs, array(select distinct member_id from linked where members > 1);
+select
+    :source, generate_series(0, :shards - 1), :inputs, array(select distinct member_id from linked where members > 1);

@@ -14,11 +14,13 @@ with period as (
     -- Most nights' rosters change a few members, and need not be held against all the rest.
     where
         period.is_full or period.is_monthly or :stated_floor < (
-            select count(*) from member_change as earlier
-            inner join member_change as later
-                on (earlier.member_id, earlier.replaced_on) = (later.member_id, later.known_on)
+            select count(*) from core.member as earlier
+            inner join core.member as later
+                on
+                    (earlier.source, earlier.member_id, earlier.replaced_on)
+                    = (later.source, later.member_id, later.known_on)
             where
-                earlier.replaced_on = period.delivered_on and earlier.change > 0 and later.change > 0
+                earlier.source = :source and earlier.replaced_on = period.delivered_on
                 and (earlier.enrolment - coalesce(later.enrolment, '{}')) != '{}'
         )
 ),
@@ -27,7 +29,7 @@ others as (
     select period.known_on, span.member_id
     from period
     inner join delivered_span as span on period.known_on >= span.known_on
-    where period.senders is not null and exists (select 1 from period)
+    where period.senders is not null and exists (select doubted.known_on from period as doubted)
     group by period.known_on, span.member_id
     having not bool_or(coalesce(span.sender = any(period.senders), true))
 ),
@@ -49,7 +51,7 @@ member as (
     left join core.member as later
         on (earlier.source, earlier.member_id, period.delivered_on) = (later.source, later.member_id, later.known_on)
     left join others on (period.known_on, earlier.member_id) = (others.known_on, others.member_id)
-    where earlier.source = :source and exists (select 1 from period)
+    where earlier.source = :source and exists (select doubted.known_on from period as doubted)
 ),
 
 total as (
@@ -64,7 +66,9 @@ total as (
 
 alike as (
     select 1 from core.news
-    where source = :source and ltrim(member_id, '0') in (select ltrim(changed.member_id, '0') from member_change as changed)
+    where
+        source = :source
+        and ltrim(member_id, '0') in (select ltrim(changed.member_id, '0') from member_change as changed)
     group by ltrim(member_id, '0')
     having count(*) > 1
 ),
@@ -73,7 +77,10 @@ first_listed as (
     select member.member_id, min(file.precedence) as precedence, min(file.known_on) as known_on
     from core.member as member
     inner join build_file as file on member.file_id = file.file_id
-    where member.source = :source and member.enrolment is not null and (exists (select 1 from period) or exists (select 1 from alike))
+    where
+        member.source = :source
+        and member.enrolment is not null
+        and (exists (select 1 from period) or exists (select 1 from alike))
     group by member.member_id
 ),
 

@@ -69,13 +69,13 @@ def parts(snapshot: Snapshot, models: dict[str, Model]) -> Iterator[Part]:
                 yield part(*own, ends, model=model, moved_by_dates=MEMBERS_MOVED)
 
 
-def windows_end(snapshot: Snapshot, dated_on: date) -> date:
+def windows_end(snapshot: Snapshot, model_date: date) -> date:
     """Where the history of a member with no news ends: on a model's date, or the data date if that is earlier.
 
     While the claims catch up with the model's date by a day each night, it stays at the data date that the model saw.
     """
     assert snapshot.data_date
-    reached, seen = min(dated_on, snapshot.data_date), snapshot.at(dated_on).data_date
+    reached, seen = min(model_date, snapshot.data_date), snapshot.at(model_date).data_date
     return seen if seen and seen <= reached <= seen + timedelta(STRAY_GAP_DAYS) else reached
 
 

@@ -52,7 +52,7 @@ def put_plan_hits(snapshot: Snapshot, writer: ScoreWriter) -> list[str]:
     db, series_id = snapshot.db, writer.series_id(FINDINGS, None)
 
     def weighed(rule: Rule) -> pd.DataFrame:
-        findings = fragment(f"({render(db, STORED_FINDINGS, series_id=series_id, rule=rule.name)})")
+        findings = fragment(render(db, STORED_FINDINGS, series_id=series_id, rule=rule.name))
         return snapshot.read(rule.of_plan, findings=findings, enrolment_date=snapshot.enrolment_date)
 
     with avoiding(db, "mergejoin", "nestloop"):

@@ -13,7 +13,7 @@ effective_on and effective_until. A hit with an amount flags its claim.
 A rule that needs only one member's claims reads checked_member, checked_claim and checked_line, which
 sql/claim_anomaly/checked.sql fills with those of the members who have news. A rule that weighs the whole source has
 its query under the line `-- Across the plan.` That may read core.claims(). To spare it that, a first query above the
-line may select findings by member_id from the checked tables, which the second gets as JSON in `:findings`.
+line may select findings by member_id from the checked tables, which the second gets as JSON from the query `:findings`.
 """
 
 import re
