@@ -91,7 +91,10 @@ class Mean(Form, kind="mean"):
         return np.average([member.raw(matrix) for member in self.members], 0, self.weights)
 
     def effects(self, matrix: sparse.csr_matrix) -> np.ndarray:
-        return np.average([member.effects(matrix) for member in self.members], 0, self.weights)
+        weights, total = self.weights or [1] * len(self.members), np.zeros(matrix.shape)
+        for member, weight in zip(self.members, weights, strict=True):
+            total += np.multiply(member.effects(matrix), weight / sum(weights), dtype=float)
+        return total
 
 
 def form_of(fitted: Any) -> Form:

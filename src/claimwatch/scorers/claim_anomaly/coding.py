@@ -69,7 +69,7 @@ class CodeFit(Stored, kind="coding check"):
         # A claim with many codes has many chances to hold an odd one.
         odds /= np.bincount(codes.claim)[codes.claim]
         worst, code = np.zeros(size), np.full(size, None)
-        np.maximum.at(worst, codes.claim, odds)
+        np.maximum.at(worst, codes.claim, odds.astype(float))  # of another type, it is far slower
         is_worst = odds == worst[codes.claim]
         code[codes.claim[is_worst]] = codes.texts[codes.code[is_worst]]
         return worst * np.minimum(worst / CLEAR_ODDS, 1), code

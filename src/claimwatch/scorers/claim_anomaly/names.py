@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from claimwatch import codes
 
@@ -27,6 +28,11 @@ def name(field: str, code: str, dictionary: Dictionary) -> str:
     words = description(field, code, dictionary)
     if not words:
         return f"{NOUNS[field]} {code.rpartition(':')[2]}"
+    return _in_sentence(field, words)
+
+
+@cache
+def _in_sentence(field: str, words: str) -> str:
     # A diagnosis may hold a surname, but ICD-10's procedures capitalise every word.
     capitals = r"\b[A-Z](?=[a-z])" if field == "procedures" else r"^[A-Z](?=[a-z])"
     lowered = re.sub(capitals, lambda found: found[0].lower(), words)

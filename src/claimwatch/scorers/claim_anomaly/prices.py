@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import stdtr
 
 from claimwatch.learning.archive import Stored
+from claimwatch.scorers.claim_anomaly.tokens import places_among
 
 FEWEST_MEMBERS = 5
 # Professional and technical parts, both sides, assistants, co-surgeons, and equipment that is bought or rented.
@@ -81,9 +82,10 @@ class Prices(Stored, kind="line prices"):
     def assess(self, lines: pd.DataFrame) -> pd.DataFrame:
         """For the lines that have a price: the expected payment, what the usual units would pay, and the odds."""
         rows = _as_logs(lines)
-        place = pd.Index(self.items).get_indexer(rows["item"])
-        levels = pd.Series(self.levels, pd.Index(self.providers, dtype="str"))
-        level = (rows["provider"] + " " + rows["item"]).map(levels).fillna(rows["provider"].map(levels))
+        place, levels = places_among(rows["item"], self.items), np.append(self.levels, np.nan)
+        pair = rows["provider"] + " " + rows["item"]
+        own, overall = places_among(pair, self.providers), places_among(rows["provider"], self.providers)
+        level = pd.Series(levels[np.where(own >= 0, own, overall)], rows.index)
         rows, level, place = rows[place >= 0], level[place >= 0], place[place >= 0]
         expected = self.price[place] + self.power[place] * rows["units"] + level.fillna(0)
         spread = np.hypot(self.spread[place], level.isna() * self.between_providers)

@@ -1,6 +1,6 @@
 """Why a claim is worth a look. Reasons read `Kind: detail` and are separated by semicolons."""
 
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Iterator
 from typing import Any
 
@@ -38,7 +38,7 @@ def reasons(
         told[line.claim] += [(line.number, text) for text in _of_line(line)]
     chosen = rows[rows["stands_out"] | rows["is_overpaid"] | (rows["detector"] == NO_PEERS)]
     with_lines = set(named["claim"])
-    for claim in chosen.astype(object).where(chosen.notna(), None).itertuples():
+    for claim in _records(chosen):
         told[claim.Index] += [(np.nan, text) for text in _of_claim(claim, dictionary, claim.Index in with_lines)]
     for hit in hits[hits["amount"].isna()].itertuples():
         told[hit.claim].append((hit.number, hit.reason))
@@ -53,6 +53,13 @@ def reasons(
         pd.Series(of_claims, dtype="str").reindex(rows.index, fill_value=ORDINARY),
         pd.Series(of_lines, own.index, dtype="str").reindex(lines.index),
     )
+
+
+def _records(rows: pd.DataFrame) -> Iterator[Any]:
+    """As `itertuples`, with None for every blank, and without dates, which are slow to convert and never told."""
+    rows = rows.select_dtypes(exclude="datetime").reset_index(names="Index")
+    record: Any = namedtuple("record", rows.columns)  # type: ignore[misc]
+    return map(record, *(column.to_numpy(object, na_value=None) for _, column in rows.items()))
 
 
 def _of_line(line: Any) -> Iterator[str]:

@@ -11,6 +11,7 @@ from claimwatch import outliers
 from claimwatch.learning.archive import Stored
 from claimwatch.outliers.search import distinct
 from claimwatch.scorers.claim_anomaly.names import Dictionary, description
+from claimwatch.scorers.claim_anomaly.tokens import places_among
 from claimwatch.scorers.claim_anomaly.word_vectors import description_vectors
 from claimwatch.settings.claim_anomaly import ClaimAnomaly
 
@@ -70,7 +71,7 @@ class Points(Stored, kind="claim points"):
 
     def compact(self, claims: pd.DataFrame) -> np.ndarray:
         """The numbers, and each code's row. Many claims are alike in these."""
-        rows = {kind: pd.Index(known).get_indexer(codes_of(claims, kind)) for kind, known in self.codes.items()}
+        rows = {kind: places_among(codes_of(claims, kind), known) for kind, known in self.codes.items()}
         return _numbers(claims, self.edges).fillna(self.medians).assign(**rows).to_numpy(float)
 
     def expand(self, compact: np.ndarray) -> np.ndarray:

@@ -111,6 +111,11 @@ class Vocabulary(Stored, kind="code vocabulary"):
         return Batch(claims, fields, len(self.words))
 
 
+def places_among(texts: pd.Series, known: np.ndarray) -> np.ndarray:
+    """-1 for a text that is not known. An index would make a Python string of each."""
+    return np.asarray(pc.index_in(pa.array(texts, pa.large_string()), pa.array(known, pa.large_string())).fill_null(-1))
+
+
 def _entries(claims: pd.DataFrame, field: str) -> tuple[np.ndarray, np.ndarray, pa.Array]:
     """For each code in a field its claim and its place among the distinct codes; and those codes."""
     lists = pc.split_pattern(_text(claims, field), " ")
