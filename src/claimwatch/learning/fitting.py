@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from joblib import hash as name_of
 from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
@@ -36,6 +37,7 @@ def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndar
     """Fit on a mask of rows. Equal encoders are fitted once, and so is a candidate that a blend also holds."""
     assert examples.member is not None and examples.outcome is not None
     order = in_member_order(examples.member, rows)
+    pa.default_memory_pool().release_unused()  # Arrow would keep what it has freed from NumPy and XGBoost
     outcome, weight = examples.outcome[order], None
     if examples.observed is not None and not examples.is_whole[order].all():
         # A censored row counts for the time observed. An event counts in full, and an amount is scaled to the window.
@@ -53,6 +55,7 @@ def fit_all(pipelines: Mapping[str, Pipeline], examples: Examples, rows: np.ndar
         if encoding not in done:
             used = examples.features[getattr(encoder, "columns", None) or list(examples.features)]
             done[encoding] = encoder, encoder.fit_transform(used.iloc[order[kept]], outcome[kept])
+            pa.default_memory_pool().release_unused()
         encoder, matrix = done[encoding]
 
         def once(member: Any) -> Any:

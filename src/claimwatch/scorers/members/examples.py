@@ -81,6 +81,7 @@ def _joined(parts: list[pa.Table]) -> pd.DataFrame:
     """Empties the list, so that each column is let go as it is copied and the rows are never held twice."""
     whole = pa.concat_tables(parts)
     parts.clear()
+    pa.default_memory_pool().release_unused()
     return whole.to_pandas(self_destruct=True, split_blocks=True)
 
 
