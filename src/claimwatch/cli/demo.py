@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated
@@ -22,9 +23,11 @@ if TYPE_CHECKING:
 
 DATABASE, FOLDER = "claimwatch_demo", "demo"
 KEPT_VARIABLES = ("CLAIMWATCH_DEBUG", "CLAIMWATCH_OPERATIONS__AIRFLOW_")
-# Large enough for most models to beat their baselines, and small enough for about a minute.
-SCALES = {"claims": 0.04, "cms_synpuf": 0.008, "cms_bsa": 0.02, "hhp": 0.03, "mimic3": 0.005, "mimic4": 0.005}
+# Large enough for most models to beat their baselines, and small enough for under a minute. The slowest start first.
+SCALES = {"claims": 0.04, "cms_synpuf": 0.005, "mimic4": 0.004, "hhp": 0.03, "cms_bsa": 0.02, "mimic3": 0.005}
 NIGHTS, TOP = 2, 3
+WORKERS = 2
+"""`claims` takes as long as all the others, so more would only take more memory."""
 BACKFILL = date(2009, 10, 1)
 """DE-SynPUF's outcomes for this date are all in, so the report can set forecasts against what happened."""
 
@@ -95,25 +98,48 @@ def _demo_settings(own: "Settings") -> "Settings":
 
     from claimwatch.services.postgres import LocalPostgres
     from claimwatch.settings import Settings
+    from claimwatch.settings.operations import Operations
 
     url = LocalPostgres(own.home).url(DATABASE, empty=True)
     inbox = str(own.home / FOLDER / "inbox")
-    return Settings.model_construct(home=own.home, inbox=inbox, database_url=SecretStr(url), debug=own.debug)
+    operations = Operations(workers=own.operations.workers or WORKERS)
+    return Settings.model_construct(
+        home=own.home, inbox=inbox, database_url=SecretStr(url), debug=own.debug, operations=operations
+    )
 
 
 def _run(console: "Console", settings: "Settings", end: date, size: float) -> None:
-    from claimwatch import pipeline, synthetic
+    from concurrent.futures import as_completed
 
-    with _progress(console, f"Generating {len(SCALES)} sources"):
-        for name, scale in SCALES.items():
-            synthetic.generate(Path(settings.inbox), name, scale * size, end=end, nights=NIGHTS, overwrite=True)
+    from claimwatch.pipeline.workers import pool
+
+    with pool(settings) as workers:
+        with _progress(console, f"Generating {len(SCALES)} sources"):
+            list(workers.map(partial(_generate, settings, end, size), SCALES))
+        with _progress(console, "Running the sources"):
+            for done in as_completed([workers.submit(_run_source, settings, end, name) for name in SCALES]):
+                heading, notes = done.result()
+                console.print(heading)
+                for scorer, note in notes.items():
+                    console.print(f"    {scorer}: {note}", style="dim", soft_wrap=True)
+
+
+def _generate(settings: "Settings", end: date, size: float, name: str) -> None:
+    from claimwatch import synthetic
+
+    synthetic.generate(Path(settings.inbox), name, SCALES[name] * size, end=end, nights=NIGHTS, overwrite=True)
+
+
+def _run_source(settings: "Settings", end: date, name: str) -> tuple[str, dict[str, str]]:
+    """In a worker. Gives a line on what it did, and the scorers' notes on the last date."""
+    from claimwatch import pipeline
+
+    logging.disable()  # its lines would break into the spinner's
     earlier = {"claims": [end - timedelta(before) for before in range(NIGHTS, 0, -1)], "cms_synpuf": [BACKFILL]}
-    for name in SCALES:
-        for day in [*earlier.get(name, ()), end]:
-            with _progress(console, f"Running {name} as of {day}"), opened(settings) as db:
-                notes = pipeline.run(db, settings, name, day).notes
-        for scorer, note in notes.items():
-            console.print(f"    {scorer}: {note}", style="dim", soft_wrap=True)
+    days, start = [*earlier.get(name, ()), end], monotonic()
+    with opened(settings) as db:
+        outcomes = [pipeline.run(db, settings, name, day) for day in days]
+    return f"Ran {name} as of {', '.join(map(str, days))} ({monotonic() - start:.1f} s)", outcomes[-1].notes
 
 
 def _write_report(console: "Console", db: "Connection", settings: "Settings") -> Path:
