@@ -85,3 +85,11 @@ def test_nothing_is_lost_to_a_slip(site, dump, new_site, tmp_path):
     with pytest.raises(ClaimwatchError, match="pg_restore: error"):
         backups.restore(empty.url, empty.settings, tmp_path / "cut off")
     assert empty.row_versions() == before
+
+
+def test_a_warehouse_that_a_later_release_set_up_is_refused_with_advice(dump, new_site):
+    later = new_site()
+    later.rows("select 1")
+    run_as_admin(later.url, "create table scores.newer ()")
+    with pytest.raises(UsageError, match="that the backup lacks"):
+        backups.restore(later.url, later.settings, dump)

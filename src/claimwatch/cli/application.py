@@ -26,14 +26,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # its tracebacks can show local variables
 )
 
-AsOf = Annotated[
-    date | None,
-    typer.Option(
-        parser=date.fromisoformat,
-        metavar="YYYY-MM-DD",
-        help="See what was known by this day [default: today].",
-    ),
-]
+
+def date_option(*names: str, help: str) -> Any:
+    return typer.Option(*names, parser=date.fromisoformat, metavar="YYYY-MM-DD", help=help)
+
+
+AsOf = Annotated[date | None, date_option(help="See what was known by this day [default: today].")]
 Inbox = Annotated[str | None, typer.Option(metavar="DIR", help="A folder or an fsspec URL.")]
 SourceName = Annotated[str | None, typer.Option("--source", help="Only this source.")]
 

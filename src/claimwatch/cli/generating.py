@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from claimwatch.cli.application import SourceName, command
+from claimwatch.cli.application import SourceName, command, date_option
 
 
 @command()
@@ -15,14 +15,7 @@ def generate(
     source: SourceName = None,
     scale: Annotated[float, typer.Option(metavar="X", help="1 is the size of the real files.")] = 0.05,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same files.")] = 0,
-    end: Annotated[
-        date | None,
-        typer.Option(
-            parser=date.fromisoformat,
-            metavar="YYYY-MM-DD",
-            help="The date of the last delivery [default: today].",
-        ),
-    ] = None,
+    end: Annotated[date | None, date_option(help="The date of the last delivery [default: today].")] = None,
     nights: Annotated[int, typer.Option(metavar="N", help="Daily deliveries of claims after the first.")] = 7,
     months: Annotated[int, typer.Option(metavar="N", help="Monthly deliveries of Medicare's after the first.")] = 3,
     medicare: Annotated[

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from claimwatch.cli.application import command, opened
+from claimwatch.cli.application import command, date_option, opened
 
 SharedId = Annotated[str | None, typer.Option(metavar="NAME", help="Needed if two sources share the id.")]
 
@@ -18,10 +18,7 @@ def contact(
     outcome: Annotated[
         str | None, typer.Argument(help="reached, no-answer, declined, opted-out, or reopened to take one back.")
     ] = None,
-    next_on: Annotated[
-        date | None,
-        typer.Option("--next", parser=date.fromisoformat, metavar="YYYY-MM-DD", help="List them again on this day."),
-    ] = None,
+    next_on: Annotated[date | None, date_option("--next", help="List them again on this day.")] = None,
     assignee: Annotated[str | None, typer.Option(metavar="NAME", help='Who follows up; "" for nobody.')] = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="What was said or done.")] = None,
     source: SharedId = None,

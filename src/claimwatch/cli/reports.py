@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from claimwatch.cli.application import SourceName, command, opened
+from claimwatch.cli.application import SourceName, command, date_option, opened
 
 
 @command()
@@ -47,10 +47,7 @@ def export(
         typer.Option("--format", metavar="NAME", help="csv, parquet or xlsx [default: by the file's name, else csv]."),
     ] = None,
     source: SourceName = None,
-    as_of: Annotated[
-        date | None,
-        typer.Option(parser=date.fromisoformat, metavar="YYYY-MM-DD", help="A published date [default: the newest]."),
-    ] = None,
+    as_of: Annotated[date | None, date_option(help="A published date [default: the newest].")] = None,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only ranks 1 to N of each list.")] = None,
     flagged: Annotated[bool, typer.Option("--flagged", help="Only flags, and members in the high tier.")] = False,
     undecided: Annotated[bool, typer.Option("--undecided", help="Only rows with no decision.")] = False,

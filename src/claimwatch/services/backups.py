@@ -17,6 +17,8 @@ from claimwatch.warehouse.connection import connect, libpq_options, locked
 from claimwatch.warehouse.migrations import SCHEMAS, is_installed, require_free_schemas
 from claimwatch.warehouse.statements import execute, identifier
 
+USE_A_NEW_ONE = "Restore into a new database or a new CLAIMWATCH_HOME."
+
 
 def backup(url: str, settings: Settings, file: Path) -> None:
     """Write the warehouse as it was at one moment. Runs and readers go on meanwhile."""
@@ -33,12 +35,18 @@ def restore(url: str, settings: Settings, file: Path) -> None:
     """Restore whole or not at all, into a warehouse that has never loaded a file."""
     with connect(url) as db, locked(db, "migrations"), file.open("rb") as dump:
         if _holds_data(db):
-            raise UsageError("This warehouse holds data. Restore into a new database or a new CLAIMWATCH_HOME.")
+            raise UsageError(f"This warehouse holds data. {USE_A_NEW_ONE}")
         clean = ["--clean", "--if-exists"] if is_installed(db) else []
         if not clean:
             require_free_schemas(db)
         db.commit()
-        _run("pg_restore", url, settings, "--single-transaction", "--no-owner", "--no-privileges", *clean, stdin=dump)
+        options = ["--single-transaction", "--no-owner", "--no-privileges", *clean]
+        try:
+            _run("pg_restore", url, settings, *options, stdin=dump)
+        except ClaimwatchError as error:
+            if "cannot drop" not in str(error):
+                raise
+            raise UsageError(f"This warehouse has tables or views that the backup lacks. {USE_A_NEW_ONE}") from None
         for (table,) in execute(db, "operations/tables.sql", schemas=list(SCHEMAS)).all():
             execute(db, "analyze :table", table=identifier(table))  # a dump holds no statistics
 
