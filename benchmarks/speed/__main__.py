@@ -22,6 +22,7 @@ CASES = (
     "dag",
     "growth",
     "pages",
+    "everyday",
 )
 
 
