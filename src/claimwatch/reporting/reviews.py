@@ -22,6 +22,7 @@ from claimwatch.warehouse.statements import execute
 DECISIONS = ("confirmed", "dismissed", "contacted", "reopened")
 SUBJECTS = ("claim", "stay", "member", "provider")
 FAULTS_SHOWN = 10
+MANY_DECISIONS = 50
 DEFAULT_CARE = Care()
 PASSED_OVER = {
     "unchanged": None,
@@ -109,6 +110,8 @@ def record(
             more = [f"And {len(faults) - FAULTS_SHOWN:,} more."] if len(faults) > FAULTS_SHOWN else []
             raise UsageError("\n  ".join(["Nothing was recorded.", *faults[:FAULTS_SHOWN], *more]))
         outcomes.update(_store(db, wanted, care))
+        if outcomes["recorded"] >= MANY_DECISIONS:  # or, until autovacuum came, views would be planned for a few
+            execute(db, "analyze (skip_locked) scores.review, scores.contact")
     return outcomes
 
 

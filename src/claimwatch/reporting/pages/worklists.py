@@ -14,7 +14,6 @@ from claimwatch.warehouse.statements import execute, fragment, identifier
 
 # Dates of service and diagnoses can point to a person as surely as an id.
 IDENTIFYING = ["claim_id", "member_id", "stay_id", "served", "discharged", "why", "diagnosis"]
-QUICK_RANKS = 5000  # an index finds these
 CLAIM = """
     claim_id, member_id, provider_id, service_date as served, score, case when is_flagged then 'flagged' end as flag,
     round(paid_amount) as "paid $", round(excess_amount) as "excess $", reasons
@@ -89,8 +88,8 @@ def _calls(report: Report, source: str) -> Iterator[Section]:
 def _top(report: Report, view: str, columns: str, source: str, scorer: str | None = None) -> pd.DataFrame:
     """The highest rows that are still to be worked."""
     # Ranks run without gaps, so they lie within as many more as there are decisions.
-    count = "select count(*) from scores.decision where source = :source and subject = :subject"
-    last = report.top + execute(report.db, count, source=source, subject=view.partition("_")[0]).scalar_one()
+    count = "select :top + count(*), scores.top_ranks() from scores.decision where (source, subject) = (:source, :kind)"
+    last, indexed = execute(report.db, count, top=report.top, source=source, kind=view.partition("_")[0]).one()
     own = {
         "member_risk": "rank <= :within and scorer = :scorer",
         "readmission_risk": "not is_back and is_open is not false",
@@ -101,8 +100,8 @@ def _top(report: Report, view: str, columns: str, source: str, scorer: str | Non
         order by rank limit :top
     """
     given = {"columns": fragment(columns), "view": identifier(f"reporting.{view}"), "source": source, "scorer": scorer}
-    rows = report.read(sql, **given, within=min(last, QUICK_RANKS), top=report.top)
-    if len(rows) < report.top and last > QUICK_RANKS:
+    rows = report.read(sql, **given, within=min(last, indexed), top=report.top)
+    if len(rows) < report.top and last > indexed:
         rows = report.read(sql, **given, within=last, top=report.top)
     if "risk" in rows:
         rows["risk"] = percent(rows["risk"], 1 if rows["risk"].max() >= 0.05 else 2)
