@@ -36,7 +36,7 @@ left join scores.decision as decision
     on
         (decision.source, decision.subject, decision.subject_id, decision.claim_version)
         = (edition.source, 'claim', risk.claim_id, risk.claim_version)
-$$);
+$$, is_long => true);
 
 -- One row for each undecided flag that was first raised, on this version of its claim, in the last seven days.
 create or replace view reporting.claim_new_flag as

@@ -22,7 +22,7 @@ select
 from {rows}
 left join scores.member_decision as decision
     on (edition.source, edition.sheet, risk.member_id) = (decision.source, decision.scorer, decision.subject_id)
-$$);
+$$, is_long => false);
 
 select scores.describe(
     'reporting.member_risk', 'One row for each living, enrolled member and scorer, on the newest published date.',

@@ -11,17 +11,14 @@ select
     provider.paid_amount,
     provider.excess_amount,
     provider.score,
-    block.ranks[provider.slot % 256 + 1] as rank,
+    place.rank,
     decision.decision, decision.decided_by, decision.decided_at, decision.note as decision_note,
     provider.specialty,
     provider.reasons,
     provider.amount_at_stake
 from scores.current as edition
-inner join scores.provider as provider
-    on
-        edition.series_id = provider.series_id
-        and scores.is_in(edition.edition_id, provider.added_in, provider.removed_in)
-inner join scores.rank_block as block on edition.edition_id = block.edition_id and provider.slot / 256 = block.block
+inner join scores.current_rank as place on edition.series_id = place.series_id
+inner join scores.provider as provider on place.series_id = provider.series_id and place.slot = provider.slot
 left join scores.decision as decision
     on (decision.source, decision.subject, decision.subject_id) = (edition.source, 'provider', provider.provider_id);
 

@@ -48,7 +48,7 @@ left join scores.decision as decision
     on
         (decision.source, decision.subject, decision.subject_id, decision.member_id)
         = (edition.source, 'stay', risk.stay_id, risk.member_id)
-$$);
+$$, is_long => false);
 
 select scores.describe(
     'reporting.readmission_risk',

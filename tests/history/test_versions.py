@@ -68,9 +68,7 @@ def test_each_date_shows_what_was_last_published_for_it(db, runs):
         expected[as_of] = scores
     for as_of, scores in expected.items():
         assert dict(execute(db, HISTORY, as_of=as_of).all()) == ranks(scores)
-    assert dict(execute(db, CURRENT).all()) == {
-        key: rank for key, rank in ranks(expected[max(expected)]).items() if rank
-    }
+    assert dict(execute(db, CURRENT).all()) == ranks(expected[max(expected)])
 
 
 def test_a_night_stores_only_what_changed(db, monkeypatch):

@@ -154,3 +154,10 @@ def test_a_night_with_no_news_scores_nothing_and_imports_no_data_library(whole, 
     assert "published as of" in done.stdout
     assert site.value("select count(*) from scores.draft") == 1
     assert not {"pandas", "numpy", "pyarrow"} & {line.split()[-1] for line in done.stderr.splitlines()}
+
+
+def test_claims_past_the_top_ranks_have_their_ranks_too(whole, unscored):
+    run_as_admin(unscored.url, "create or replace function scores.top_ranks() returns int immutable return 100")
+    unscored.run("claims", FIRST)
+    assert unscored.value("select count(*) from scores.current_rank join scores.claim using (series_id, slot)") == 100
+    assert everything(unscored) == everything(whole)

@@ -4,8 +4,12 @@ update scores.publication as publication set enrolment_date = draft.data_date
 from scores.draft as draft
 where publication.draft_id = draft.draft_id;
 
--- Only the top ranks are laid out. Release 0.1 dropped the indexes while it published, and a stopped run left them out.
-delete from scores.current_rank where rank is null or rank > 5000;
+-- Of claims, only the top ranks are laid out.
+delete from scores.current_rank
+where rank > 5000 and series_id in (select series_id from scores.series where sheet = 'claim_anomaly');
+drop function if exists scores.create_worklist;
+
+-- Release 0.1 dropped these while it published, and an interrupted run left them out.
 create index if not exists current_rank_rank_idx on scores.current_rank (rank);
 create index if not exists current_rank_series_id_slot_idx on scores.current_rank (series_id, slot);
 
@@ -14,7 +18,7 @@ alter table scores.edition
 alter column content drop not null,
 drop constraint edition_series_id_content_key,
 add column slots integer, -- those of its series, when it was closed
-add column top_slots integer[]; -- in order of rank
+add column listed_slots integer[]; -- those to lay out, in order of rank; then any with no score
 create index on scores.edition (series_id, content);
 create unique index on scores.edition (series_id) where content is null;
 

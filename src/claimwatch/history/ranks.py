@@ -28,9 +28,11 @@ def rank(db: Connection, table: ScoreTable, last_edition_id: int | None, params:
     ranks = _stored(db, last_edition_id, params["slots"])
     count = merge(ranks, np.array(ended, int), added["slot"].to_numpy(), added["next_slot"].to_numpy())
     _store(db, params["edition_id"], ranks)
-    top = np.flatnonzero((ranks > 0) & (ranks <= execute(db, "select scores.top_ranks()").scalar_one()))
-    sql = "update scores.edition set ranked_count = :count, top_slots = :top where edition_id = :edition_id"
-    execute(db, sql, count=count, top=integers(top[np.argsort(ranks[top])]), **params)
+    last = execute(db, "select scores.top_ranks()").scalar_one() if table.is_long else count
+    listed = np.flatnonzero((ranks > 0) & (ranks <= last))
+    execute(
+        db, "history/note_ranks.sql", count=count, listed=integers(listed[np.argsort(ranks[listed])].tolist()), **params
+    )
 
 
 def merge(ranks: np.ndarray, ended: np.ndarray, added: np.ndarray, following: np.ndarray) -> int:

@@ -14,5 +14,7 @@ class ScoreTable:
     """Unique within a version; it also breaks ties of rank."""
     is_ranked: bool = False
     """Ranked by its `score` column, highest first."""
+    is_long: bool = False
+    """Only its top ranks are laid out for the current view, which looks the others up. Every row has a score."""
     faults: Mapping[str, str] = field(default_factory=dict, compare=False)
     """Named SQL conditions that no row may meet. One that does blocks the publication."""

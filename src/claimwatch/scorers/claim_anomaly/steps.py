@@ -26,6 +26,7 @@ CLAIMS = ScoreTable(
     "scores.claim",
     ("claim_id", "claim_key"),
     is_ranked=True,
+    is_long=True,
     faults={"has a score below zero or without end": "not (score >= 0 and score < 'infinity')"},
 )
 QUEUE = ScoreTable("claim_queue", "scores.claim_queue", ("claim_key",))
