@@ -25,7 +25,7 @@ member as (
         range_agg(distinct daterange(day, day, '[]')) as days
     from version
     cross join lateral unnest(array[known_on, replaced_on, from_date, to_date]) as day
-    where day is not null
+    where day is not null and member_id is not null
     group by member_id
 ),
 

@@ -14,12 +14,12 @@ where
     )
 union
 -- They join or leave the lists.
-select member_id from core.members(:source, :as_of)
+select member_id from core.whole_enrolment(:source, :as_of)
 where :enrolment_date != :last_enrolment_date and enrolment @> :enrolment_date != enrolment @> :last_enrolment_date
 union
 -- They may gain or lose the three months of history that a score needs.
 select member.member_id
-from core.members(:source, :as_of) as member, moved
+from core.whole_enrolment(:source, :as_of) as member, moved
 where
     member.enrolment @> :enrolment_date and not member.enrolment @> daterange(moved.earlier - 92, moved.later, '[]')
     and (

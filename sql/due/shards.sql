@@ -6,7 +6,7 @@ where source = :source
 on conflict (source) do update
     set
         inputs = excluded.inputs, models = excluded.models, bases = excluded.bases,
-        build_number = excluded.build_number,
+        build_number = excluded.build_number, draft_id = null,
         as_of = excluded.as_of, data_date = excluded.data_date, enrolment_date = excluded.enrolment_date;
 
 with member as (

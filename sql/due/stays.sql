@@ -19,6 +19,6 @@ select recent.member_id from recent
 where
     recent.is_crossed or (
         select member.enrolment @> :enrolment_date != member.enrolment @> :last_enrolment_date
-        from core.members(:source, :as_of) as member
+        from core.whole_enrolment(:source, :as_of) as member
         where member.member_id = recent.member_id
     );

@@ -4,6 +4,9 @@ create temporary table forgotten_claim on commit drop as
 select claim_id, claim_key, fingerprint as claim_version from core.claim
 where source = :source and member_id = any(:members)
 union
+select claim_id, claim_key, fingerprint from core.drug_fill
+where source = :source and member_id = any(:members)
+union
 select claim.claim_id, claim.claim_key, claim.claim_version
 from scores.claim as claim
 inner join scores.series as series on claim.series_id = series.series_id

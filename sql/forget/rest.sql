@@ -19,6 +19,27 @@ hits as (
     returning 1
 ),
 
+-- Their claim may have replaced another member's.
+links as (
+    delete from core.claim_chain
+    where source = :source and claim_key in (select forgotten_claim.claim_key from forgotten_claim)
+),
+
+-- What was just taken off the daily counts would show their dates, so it is summed with the rest.
+old_counts as (
+    delete from core.daily_count
+    where source = :source
+    returning *
+),
+
+new_counts as (
+    insert into core.daily_count (source, measure, day, known_on, change)
+    select source, measure, day, known_on, sum(change) from old_counts
+    where exists (select 1 from core.news as news where news.source = :source)
+    group by source, measure, day, known_on
+    having sum(change) != 0
+),
+
 -- So that the next run scores everyone again, and closes the gaps in ranks and totals.
 drafts as (
     update scores.draft set inputs = 'forgotten ' || draft_id

@@ -82,18 +82,19 @@ group by member_id, whom, field;
 
 -- Across the plan.
 with borne_out as (
-    select jsonb_agg(finding -> 'conflicts') filter (where finding -> 'failed' != '0') as conflicts
+    select finding ->> 'whom' as whom, finding ->> 'field' as field
     from (:findings) as found -- noqa: AL05
-    group by finding ->> 'whom', finding ->> 'field'
+    group by 1, 2
     having sum(cast(finding -> 'failed' as integer)) <= greatest(10, sum(cast(finding -> 'claims' as integer)) * 0.1)
 )
 
 select distinct on (hit.claim_key) hit.*, hit.paid_amount as amount
-from borne_out
-cross join lateral jsonb_array_elements(borne_out.conflicts) as own (conflicts)
+from (:findings) as found
+inner join borne_out on found.finding ->> 'whom' = borne_out.whom and found.finding ->> 'field' = borne_out.field
 cross join
-    lateral jsonb_to_recordset(own.conflicts) as hit (
+    lateral jsonb_to_recordset(nullif(found.finding -> 'conflicts', 'null')) as hit (
         claim_key bigint, claim_id text, member_id text, paid_amount numeric,
         field text, code text, whom text, member text
     )
+where found.finding -> 'failed' != '0'
 order by hit.claim_key, hit.field, hit.code, hit.whom;

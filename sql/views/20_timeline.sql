@@ -90,6 +90,14 @@ language sql stable parallel safe as $$
     where replaced_on is null
 $$;
 
+-- One row for each member, with their enrolment not cut off. It is for telling who is due, and no score may read it.
+create or replace function core.whole_enrolment(wanted text, as_of date)
+returns table (member_id text, enrolment datemultirange)
+language sql stable parallel safe as $$
+    select member_id, enrolment from core.member
+    where source = wanted and known_on <= as_of and (replaced_on is null or replaced_on > as_of)
+$$;
+
 -- Whether a list of HCPCS codes has a visit to an emergency department. The first test only saves time.
 create or replace function core.has_emergency_visit(services text) returns boolean
 language sql immutable parallel safe as $$

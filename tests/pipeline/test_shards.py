@@ -161,3 +161,38 @@ def test_claims_past_the_top_ranks_have_their_ranks_too(whole, unscored):
     unscored.run("claims", FIRST)
     assert unscored.value("select count(*) from scores.current_rank join scores.claim using (series_id, slot)") == 100
     assert everything(unscored) == everything(whole)
+
+
+def test_a_backfill_leaves_out_a_member_whose_month_the_rosters_had_not_reached(site):
+    def month(members, first, last):
+        return [span(member, first, last) for member in members]
+
+    old = [f"P{n}" for n in range(30)]
+    claims = [line(f"C{n}", "P1", "2024-01-20") for n in range(3)]
+    deliver(site, "2024-01-21", claims, month(old, "2024-01-01", "2024-01-31"))
+    deliver(site, "2024-01-25", spans=month(["joiner"], "2024-02-01", "2024-02-29"))
+    deliver(site, "2024-02-05", spans=month([*old, "joiner"], "2024-02-01", "2024-02-29"))
+    for day in ("2024-02-10", "2024-02-03"):
+        site.run("claims", day)
+    run_as_admin(site.url, *FORGET_WHO_IS_DUE)
+    assert site.run("claims", "2024-02-03").status == "unchanged"
+
+
+def test_a_changed_convention_is_scored_though_no_file_has_changed(site):
+    bill = {"claim_type": "institutional", "bill_type_code": "131", "paid": 900}
+    lines = [line("C1", number=n, hcpcs_code=f"7000{n}", **bill) for n in (1, 2, 3)]
+    deliver(site, "2024-02-01", lines, [span()])
+    paid = []
+    for claim_amounts in ([], ["institutional"]):
+        site.overrides = {"ingest": {"mappings": [{"table": "medical_claim", "claim_amounts": claim_amounts}]}}
+        site.run("claims", "2024-02-01")
+        paid.append(site.value("select paid_amount from reporting.claim_anomaly"))
+    assert paid == [2700, 900]
+
+
+def test_among_transactions_a_negative_void_with_no_member_ends_its_claim(site):
+    site.overrides = {"ingest": {"mappings": [{"table": "medical_claim", "rows": "transactions"}]}}
+    deliver(site, "2024-02-01", [line("C1", paid=120), line("C2")], [span()])
+    deliver(site, "2024-02-02", [line("C1", None, paid=-120, claim_frequency_code=8)])
+    site.run("claims", "2024-02-02")
+    assert site.rows("select claim_id from reporting.claim") == [("C2",)]

@@ -51,6 +51,6 @@ where
 insert into statement (file_id, delivered_on, dated_on, is_void, claim_key)
 select distinct 0, ended_on, date '0001-01-01', true, claim_key from ending;
 
-insert into core.claim_chain (source, claim_id, claim_key, first_key, first_id, linked_on)
-select :source, claim_id, claim_key, first_key, first_id, linked_on from chain
+insert into core.claim_chain (source, claim_id, claim_key, first_key, first_id, member_id, linked_on)
+select :source, claim_id, claim_key, first_key, first_id, first_member_id, linked_on from chain
 where is_ending and not is_part;

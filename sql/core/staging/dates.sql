@@ -19,9 +19,11 @@ select
     line.claim_type = 'pharmacy' as is_fill,
     lower(line.data_source) as sender,
     coalesce(line.is_denied or line.frequency = '0', false) as is_unpaid,
-    -- Among transactions, a negative row takes back its own amount, whatever its code.
-    case when file.adds_up and line.paid_amount < 0 then 'original' else core.claim_action(line.frequency) end
-        as action,
+    -- Among transactions, a negative row takes back its own amount, whatever its code. With no member it is a void.
+    case
+        when file.adds_up and line.paid_amount < 0 and line.member_id is not null then 'original'
+        else core.claim_action(line.frequency)
+    end as action,
     coalesce(line.paid_amount < 0, false) or core.setting_of(core.discharged_to(line.disposition)) is not null
         as binds_member,
     hash_record_extended(row(:cells, line.paid_amount < 0), 0) as row_digest -- a number's hash leaves out its sign

@@ -35,7 +35,7 @@ create table scores.scoring (
     as_of date not null,
     data_date date,
     enrolment_date date,
-    draft_id integer references scores.draft -- the last that was finished
+    draft_id integer references scores.draft -- null until it is finished
 );
 
 -- One row for each shard and each part of the scoring that some of its members still need.

@@ -84,6 +84,7 @@ create table core.claim_chain (
     claim_key bigint not null,
     first_key bigint not null,
     first_id text collate "C" not null,
+    member_id text collate "C", -- the first claim's
     linked_on date not null
 );
 create index on core.claim_chain (claim_key);

@@ -88,6 +88,12 @@ class Snapshot:
         first = self.first_deliveries
         return {file.file_id: first[file.raw_table] for file in self._own_files if file.raw_table in first}
 
+    @cached_property
+    def member_history_until(self) -> date | None:
+        """Several tables may speak of members, so their history runs to the last of those tables' first deliveries."""
+        dates = {"files": list(self.history_until), "first_deliveries": list(self.history_until.values())}
+        return execute(self.db, "timeline/member_history.sql", **dates, **self.params).scalar()
+
     @property
     def month_begun(self) -> date:
         """The first day of the month by which each of its tables had come. An earlier model would be blind to one."""
@@ -110,9 +116,9 @@ class Snapshot:
     @cached_property
     def inputs(self) -> str:
         """Names all that it can see. Two snapshots with one name give the same results."""
-        last_news = execute(self.db, "timeline/last_news.sql", **self.params).scalar()
+        built = tuple(execute(self.db, "timeline/built.sql", **self.params).first() or ())
         shared = self.settings.model_dump(include={"history_lag_days", "seed"})
-        return digest(self.source.name, self.file_ids, last_news, self.data_date, shared, RESULTS_VERSION)
+        return digest(self.source.name, self.file_ids, built, self.data_date, shared, RESULTS_VERSION)
 
     @cached_property
     def params(self) -> dict[str, Any]:

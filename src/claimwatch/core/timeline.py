@@ -80,5 +80,10 @@ def months_before(days: np.ndarray, months: int) -> np.ndarray:
 def _versions(snapshot: Snapshot, table: Table, alias: str) -> object:
     sql = "timeline/member_versions.sql" if table == "member" else "timeline/versions.sql"
     first = snapshot.history_until
-    params = {"table": identifier(f"core.{table}"), "files": list(first), "first_deliveries": list(first.values())}
+    params: dict[str, Any] = {
+        "table": identifier(f"core.{table}"),
+        "files": list(first),
+        "first_deliveries": list(first.values()),
+    }
+    params["member_history_until"] = snapshot.member_history_until
     return fragment(f"({render(snapshot.db, sql, **snapshot.params, **params)}) as {alias}")

@@ -37,6 +37,8 @@ def pool(settings: Settings) -> Iterator[Executor]:
             yield workers
         except BrokenProcessPool:
             raise Unavailable("A worker was killed. If memory ran out, lower operations.workers, then rerun.") from None
+        finally:
+            workers.shutdown(cancel_futures=True)
 
 
 def run(db: Connection, url: str, settings: Settings, name: str, as_of: date) -> Outcome:

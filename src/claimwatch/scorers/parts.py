@@ -42,7 +42,8 @@ def parts(snapshot: Snapshot, models: dict[str, Model]) -> Iterator[Part]:
     """In the order in which they run. Without a calendar there is no news by member, so each is scored whole."""
     source, settings = snapshot.source, snapshot.settings
     shared = digest(
-        *(RESULTS_VERSION, settings.seed, source.run_out_days, snapshot.reference_ids, snapshot.first_deliveries),
+        *(RESULTS_VERSION, settings.seed, source.run_out_days, snapshot.reference_ids),
+        *(snapshot.first_deliveries, snapshot.member_history_until),
         [statement(rule.sql) for rule in rules().values()] if source.has_calendar else snapshot.inputs,
     )
 
