@@ -13,6 +13,7 @@ from claimwatch_timetable import AsOfTimetable
 
 from claimwatch.clock import as_of_date
 from claimwatch.errors import UsageError
+from claimwatch.process import tune_process
 from claimwatch.settings import load_settings
 from claimwatch.sources import NAMES, declared
 
@@ -65,6 +66,7 @@ def as_of() -> date:
 @contextmanager
 def opened() -> Iterator["sqlalchemy.Connection"]:
     """The warehouse. A task never starts one."""
+    tune_process()
     from claimwatch import pipeline
     from claimwatch.warehouse.connection import cancelled_after
 

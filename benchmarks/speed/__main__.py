@@ -20,6 +20,7 @@ CASES = (
     "nights",
     "synpuf",
     "dag",
+    "workers",
     "growth",
     "pages",
     "everyday",

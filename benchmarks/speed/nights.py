@@ -1,48 +1,78 @@
-"""A plan's claims: the first run, some nights, a full resend, and the views after a year of nights."""
+"""A plan's claims: the first run, some nights, a new month and a full resend; and the views in between."""
 
+import csv
+import resource
 import shutil
+import zlib
 from collections.abc import Iterator
 from datetime import date, timedelta
+from pathlib import Path
+
+import psutil
 
 from benchmarks.speed import views
 from benchmarks.speed.bare_copy import bare_copy
-from benchmarks.speed.harness import Bench, Line, Timing, query, timed
+from benchmarks.speed.harness import Bench, Line, query, timed
 from claimwatch import synthetic
 
 PEER = "bare COPY of the first delivery"
-FIRST = date(2025, 6, 1)  # early in its month, so that the nights after it retrain nothing
+FIRST, NIGHTS = date(2025, 6, 26), 3  # then a night with no delivery, and the first of July
+A_NIGHT = 0.001
 
 
 def lines(bench: Bench) -> Iterator[Line]:
-    inbox, url = bench.folder / "nights", bench.warehouse()
-    options = ["--scale", bench.scale, "--seed", bench.seed, "--end", FIRST, "--nights", 0]
-    bench.claimwatch("generate", "--out", inbox, "--source", "claims", *options)
-    sizes = [_megabytes(url)]
-
-    def run(as_of: date) -> Timing:
-        timing = bench.claimwatch("run", "--as-of", as_of, url=url, inbox=inbox)
-        sizes.append(_megabytes(url))
-        query(url, "vacuum analyze")  # as autovacuum would by the next night
-        return timing
-
-    def grown() -> str:
-        return f"stores {sizes[-1] - sizes[-2]:,.0f} MB"
-
+    inbox, url = generated(bench, FIRST), bench.warehouse()
     copied = timed(bare_copy, bench.empty_database("peer"), inbox / "claims")
-    first = run(FIRST)
-    yield Line(f"claims, first run ({grown()})", first, PEER, copied)
-    night = run(synthetic.add_night(inbox, 0.01))
-    yield Line(f"claims, a night that adds 1% and scores every member again ({grown()})", night, PEER, copied)
-    night = run(day := synthetic.add_night(inbox, 0.001))
-    yield Line(f"claims, a night that adds 0.1% ({grown()})", night, PEER, copied)
-    yield Line("claims, a night with no delivery", run(day + timedelta(1)), PEER, copied)
-    resend = run(synthetic.add_full_resend(inbox))
-    yield Line(f"claims, a full resend ({grown()})", resend, PEER, copied)
-    for arguments in (["status"], ["report"], ["export", "claim_anomaly", "--out", inbox / "claims.parquet"]):
-        yield Line(f"claims, `claimwatch {arguments[0]}`", bench.claimwatch(*arguments, url=url, inbox=inbox))
+    bench.empty_database("peer")
+
+    def command(work: str, *arguments: object) -> Line:
+        before = _used(bench, url)
+        timing = bench.claimwatch(*arguments, url=url, inbox=inbox)
+        postgres, own, stored = (after - then for after, then in zip(_used(bench, url), before, strict=True))
+        query(url, "vacuum analyze")  # as autovacuum would by the next night
+        query(url, "checkpoint")
+        return Line(
+            f"{work} (CPU {postgres:.3g} s Postgres, {own:.3g} s Python; {stored:,.0f} MB)", timing, PEER, copied
+        )
+
+    yield command("The first run", "run", "--as-of", FIRST)
+    for _ in range(NIGHTS):
+        day = synthetic.add_night(inbox, A_NIGHT)
+        count = _thin(inbox / "claims" / str(day), max(1, round(bench.scale)))
+        yield command(f"A night of {count:,} lines", "run", "--as-of", day)
+    yield command("A night with no delivery", "run", "--as-of", day + timedelta(1))
+    claims = inbox / "claims" / str(synthetic.add_night(inbox, A_NIGHT)) / "medical_claim.csv"
+    (pending := bench.folder / "pending.csv").write_text("".join(claims.read_text().splitlines(keepends=True)[:201]))
+    yield command("`score` on 200 lines", "score", pending, "--as-of", day)
     yield from views.lines(url)
+    yield command("The first night of a month", "run", "--as-of", synthetic.add_night(inbox, A_NIGHT))
+    yield command("A full resend", "run", "--as-of", synthetic.add_full_resend(inbox))
     shutil.rmtree(inbox)
 
 
-def _megabytes(url: str) -> float:
-    return query(url, "select pg_database_size(current_database())")[0][0] / 1e6
+def generated(bench: Bench, first_delivery: date) -> Path:
+    """An inbox with a plan's history."""
+    inbox = bench.folder / "nights"
+    options = ["--scale", bench.scale, "--seed", bench.seed, "--end", first_delivery, "--nights", 0]
+    bench.claimwatch("generate", "--out", inbox, "--source", "claims", *options)
+    return inbox
+
+
+def _thin(delivery: Path, times: int) -> int:
+    """Keep one member in so many, so that a larger plan gets a delivery as large as at scale 1. Counts its lines."""
+    counts = {}
+    for path in delivery.glob("*.csv"):
+        header, *rows = csv.reader(path.read_text().splitlines())
+        kept = [row for row in rows if zlib.crc32(row[header.index("person_id")].encode()) % times == 0]
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows([header, *kept])
+        counts[path.stem] = len(kept)
+    return counts["medical_claim"]
+
+
+def _used(bench: Bench, url: str) -> tuple[float, float, float]:
+    """So far: the CPU seconds of Postgres and of commands, and the megabytes stored."""
+    server = psutil.Process(int((bench.postgres.data / "postmaster.pid").read_text().split()[0]))
+    postgres = sum(sum(process.cpu_times()[:4]) for process in [server, *server.children()])
+    own = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return postgres, own.ru_utime + own.ru_stime, query(url, "select pg_database_size(current_database())")[0][0] / 1e6

@@ -1,37 +1,31 @@
-"""The queries of a dashboard, on a warehouse whose history has been filled out to a year."""
+"""The queries of a dashboard."""
 
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
 from benchmarks.speed.harness import Line, Timing, query
 
 TOP = (
-    ("claim_anomaly", ""),
-    ("claim_anomaly", " and is_flagged and decision is null"),
-    ("claim_new_flag", ""),
-    ("provider_anomaly", ""),
-    ("member_risk", " and scorer = 'hospital_days'"),
-    ("readmission_risk", ""),
+    "claim_queue where source = 'claims' and position <= 100",
+    "claim_queue where source = 'claims' order by position limit 100",
+    "care_list where source = 'claims' order by position limit 100",
+    "member_risk where source = 'claims' and scorer = 'hospital_days' order by rank limit 100",
+    "readmission_risk where source = 'claims' order by rank limit 100",
+    "claim_anomaly where source = 'claims' and rank <= 100",
+    "claim_anomaly where source = 'claims' and is_flagged and decision is null order by rank limit 100",
 )
-HISTORIES = ("member_risk_history", "readmission_risk_history", "claim_anomaly_history")
+OF_A_MEMBER = ("claim", "claim_line", "claim_anomaly", "member_risk", "claim_anomaly_history", "member_risk_history")
 
 
 def lines(url: str) -> Iterator[Line]:
-    query(url, Path(__file__).with_name("year_of_nights.sql").read_text())
-    query(url, "vacuum analyze")
-    yield from dashboard(url)
-
-
-def dashboard(url: str) -> Iterator[Line]:
-    for view, where in TOP:
-        sql = f"select * from reporting.{view} where source = 'claims'{where} order by rank limit 100"
-        yield Line(f"Top 100 of {view}{where}", _median(url, [sql] * 5))
+    for rows in TOP:
+        yield Line(rows, _median(url, [f"select * from reporting.{rows}"] * 5))
+    everything = "claim_anomaly order by rank limit 100"
+    yield Line(everything, _median(url, [f"select * from reporting.{everything}"]))
     members = query(url, "select member_id from reporting.readmission_risk order by stay_id limit 5")
-    for view in HISTORIES:
-        each = [f"select * from reporting.{view} where member_id = '{member}' order by as_of" for (member,) in members]
-        timing = _median(url, each)
+    for view in OF_A_MEMBER:
+        timing = _median(url, [f"select * from reporting.{view} where member_id = '{member}'" for (member,) in members])
         yield Line(f"One member in {view} ({timing.result:,} rows)", timing)
 
 

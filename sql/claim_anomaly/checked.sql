@@ -10,11 +10,9 @@ select
     claim.claim_key, claim.claim_id, claim.member_id, claim.provider_id, claim.data_source, claim.claim_type,
     claim.care_setting, claim.from_date, claim.to_date, claim.paid_amount, claim.drg, claim.principal_diagnosis,
     claim.diagnoses, claim.procedures, claim.services, claim.modifiers, claim.revenue_centers, claim.condition_codes,
-    claim.discharged_to, claim.is_admission, claim.is_denied, claim.is_late_charge, came.arrival,
+    claim.discharged_to, claim.is_admission, claim.is_denied, claim.is_late_charge, claim.arrival,
     case when claim.claim_type = 'professional' then claim.clinician_id end as clinician_id
-from core.claims(:source, :as_of) as claim
-inner join core.claim_arrivals(:source, :as_of, :shard) as came on claim.claim_key = came.claim_key
-where core.in_shard(claim.member_id, :shard);
+from (select (came.claim).*, came.arrival from core.claim_arrivals(:source, :as_of, :shard) as came) as claim;
 analyze checked_claim (claim_key, member_id, is_admission, paid_amount);
 
 -- Their lines that were not denied. Only a professional's line has a clinician. Lines share a visit if they have one

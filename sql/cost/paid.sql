@@ -9,6 +9,6 @@ with paid as (
 
 select member_id, sum(paid_amount) as dollars
 from paid
-where member_id is not null
+where member_id is not null and core.in_shard(member_id, :shard)
 group by member_id
 having sum(paid_amount) > 0;

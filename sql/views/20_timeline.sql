@@ -25,10 +25,10 @@ $$;
 -- One row for each live claim of some members. Claims in order of `arrival` are in the order in which they were first
 -- known, in any version, so that adjusting an original does not make it the later claim.
 create or replace function core.claim_arrivals(wanted text, as_of date, members text[])
-returns table (claim_key bigint, arrival bigint)
+returns table (claim core.claim, arrival bigint)
 language sql stable parallel safe as $$
     select
-        live.claim_key,
+        live,
         cast(least(earlier.known_on, live.known_on) - date '0001-01-01' as bigint) * 10000000
         + (least(earlier.dated_on, live.dated_on) - date '0001-01-01')
     from core.claims(wanted, as_of) as live

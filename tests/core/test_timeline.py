@@ -45,8 +45,7 @@ def test_a_first_delivery_that_corrects_the_history_leaves_one_past(site):
         assert known(snapshot, "2023-06-01") == known(snapshot, "2024-01-31") == past
         assert known(snapshot, "2024-02-01") == [past[0], ("late", 100), ("later", 60), *past[2:]]
         arrivals = """
-            select claim_id from core.claim_arrivals('claims', :as_of, null) inner join core.claim using (claim_key)
-            order by arrival desc limit 1
+            select (claim).claim_id from core.claim_arrivals('claims', :as_of, null) order by arrival desc limit 1
         """
         assert execute(snapshot.db, arrivals, **snapshot.params).scalar() == "late"
 

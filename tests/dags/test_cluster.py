@@ -110,7 +110,7 @@ def test_two_celery_workers_on_an_s3_inbox_publish_the_same_rows_as_one_machine(
     upload = f"import s3fs; s3 = s3fs.S3FileSystem(); s3.mkdir('inbox'); s3.put('{site.inbox}/', 'inbox/', True)"
     subprocess.run([sys.executable, "-c", upload], env=environment(tmp_path, s3), check=True)
 
-    (tmp_path / "claimwatch.toml").write_text('time_zone = "America/Los_Angeles"')
+    (tmp_path / "claimwatch.toml").write_text('time_zone = "America/Los_Angeles"\noperations.shard_members = 400')
     server, redis, api = urlsplit(postgres.url("postgres")), free_port(), free_port()
     text = compose_config(tmp_path, SECRETS | {"INBOX_URL": "s3://inbox", "WORKER_CONCURRENCY": "1"}).stdout
     for in_compose, here in {
@@ -164,6 +164,8 @@ def test_two_celery_workers_on_an_s3_inbox_publish_the_same_rows_as_one_machine(
             eventually(partial(is_healthy, *checked), seconds=180)
         [run] = airflow.finished(1)
         assert run["state"] == "success"
+        tasks = airflow.tasks(run["dag_run_id"])
+        assert {tasks[f"claims.{step}_shard"]["state"] for step in ("aggregate", "train", "score")} == {"success"}
         picked = {"from_date": "2024-01-10", "to_date": "2024-01-14"}
         planned = airflow.api("POST", "backfills/dry_run", dag_id=NIGHTLY, **picked)["backfills"]
         assert [each["logical_date"][:10] for each in planned] == [f"2024-01-{day}" for day in range(10, 15)]

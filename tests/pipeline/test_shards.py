@@ -8,6 +8,7 @@ import pytest
 
 from claimwatch.errors import Unavailable
 from claimwatch.pipeline import Step, shards
+from claimwatch.scorers.readmission import steps as readmission
 from tests.plan import admission, deliver, line, span
 from tests.published import everything
 from tests.site import run_as_admin
@@ -196,3 +197,14 @@ def test_among_transactions_a_negative_void_with_no_member_ends_its_claim(site):
     deliver(site, "2024-02-02", [line("C1", None, paid=-120, claim_frequency_code=8)])
     site.run("claims", "2024-02-02")
     assert site.rows("select claim_id from reporting.claim") == [("C2",)]
+
+
+def test_a_large_plan_trains_on_some_of_its_members(whole, copy_of):
+    site = copy_of(whole)
+    with site.snapshot("claims", FIRST) as snapshot:
+        everyone = readmission.examples(snapshot)
+    site.overrides = {"readmission": {"training_admissions": 700}}
+    with site.snapshot("claims", FIRST) as snapshot:
+        some = readmission.examples(snapshot)
+    assert 0.3 < len(some.member) / len(everyone.member) < 0.7
+    assert list(some.outcome) == list(everyone.outcome[everyone.member.isin(some.member)])

@@ -1,8 +1,5 @@
 """The Typer application, and what its commands share. Commands import their work only when they run."""
 
-import atexit
-import gc
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -12,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from claimwatch.errors import ClaimwatchError, UsageError
+from claimwatch.process import log_progress, tune_process
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -45,11 +43,8 @@ def guarded(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def run(**arguments: Any) -> None:
-        # The collector would scan the libraries over and over as they load, and for a second more at exit.
-        gc.set_threshold(10_000)
-        atexit.register(gc.freeze)
-        logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-        logging.getLogger("claimwatch").setLevel(logging.INFO)
+        tune_process()
+        log_progress()
         try:
             function(**arguments)
         except ClaimwatchError as error:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from claimwatch.core.snapshot import Snapshot
@@ -13,6 +14,7 @@ from claimwatch.monitoring.drift import training_bins
 from claimwatch.monitoring.subgroups import by_subgroup
 
 ROWS_TO_SCORE = 10_000
+ROWS_TO_BIN = 150_000
 
 
 def profile(snapshot: Snapshot, examples: Examples, trained: Trained) -> dict[str, Any]:
@@ -20,12 +22,17 @@ def profile(snapshot: Snapshot, examples: Examples, trained: Trained) -> dict[st
     held_out = trained.held_out
     card: dict[str, Any] = {"attrition_order": list(trained.card.get("attrition", {}))}  # jsonb sorts keys
     if snapshot.source.has_calendar:
-        whole = examples.take(examples.is_whole)
+        whole = examples.take(examples.is_whole & _spread(len(examples.features)))
         card["drift_bins"] = training_bins(whole.features, _training_scores(whole, trained))
     if held_out is not None and examples.outcome is not None:
         rows = held_out.assign(probability=held_out.get("probability", held_out["score"]))
         card["subgroups"] = json.loads(by_subgroup(snapshot, rows).to_json(orient="records"))
     return card
+
+
+def _spread(rows: int) -> np.ndarray:
+    """Enough of them to bin. A copy of all would double the memory that training needs."""
+    return np.random.default_rng(0).random(rows) * rows < ROWS_TO_BIN
 
 
 def _training_scores(examples: Examples, trained: Trained) -> pd.DataFrame:

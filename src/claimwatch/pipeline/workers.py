@@ -1,6 +1,5 @@
 """Runs a source's steps as the nightly DAG does, with their shards on local processes."""
 
-import gc
 import logging
 import os
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from sqlalchemy import Connection
 from claimwatch import pipeline
 from claimwatch.errors import Unavailable
 from claimwatch.pipeline import Outcome, Step, shards
+from claimwatch.process import log_progress, tune_process
 from claimwatch.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -30,9 +30,9 @@ def worker_count(settings: Settings) -> int:
 @contextmanager
 def pool(settings: Settings) -> Iterator[Executor]:
     """Processes that start on first use, share the cores, and end with this one."""
-    count = worker_count(settings)
-    arguments = (max(1, (os.cpu_count() or 1) // count), log.getEffectiveLevel())
-    with ProcessPoolExecutor(count, get_context("spawn"), _start, arguments) as workers:
+    with ProcessPoolExecutor(
+        worker_count(settings), get_context("spawn"), _start, (log.getEffectiveLevel(),)
+    ) as workers:
         try:
             yield workers
         except BrokenProcessPool:
@@ -64,11 +64,9 @@ def _run_shard(url: str, settings: Settings, name: str, as_of: date, step: Step,
         shards.run_shard(db, settings, name, as_of, step, number)
 
 
-def _start(threads: int, level: int) -> None:
-    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
-    gc.set_threshold(10_000)
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("claimwatch").setLevel(level)
+def _start(level: int) -> None:
+    tune_process()
+    log_progress(level)
     Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -20,3 +20,5 @@ class Readmission(Section):
     """The share of discharges that the team can follow up. The threshold for `is_flagged` is set to fill it."""
     target_recall: float | None = Field(default=None, gt=0, le=1)
     """If given, the threshold is set to catch this share of readmissions, whatever the capacity."""
+    training_admissions: int = Field(default=200_000, ge=1)
+    """The members of a dated source are halved, by hash, until about this many admissions or fewer train."""

@@ -1,6 +1,5 @@
 """Training rows: each member at each of the latest quarter starts, as they were known on that day."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
@@ -10,14 +9,14 @@ import pyarrow as pa
 from pyarrow import feather
 
 from claimwatch.core.snapshot import Snapshot, last_service_date, shared
-from claimwatch.core.timeline import DAY, Cutoffs
+from claimwatch.core.timeline import DAY, Cutoffs, read_versions
 from claimwatch.learning.examples import Examples
 from claimwatch.learning.outcomes import TooLittleData
-from claimwatch.learning.splits import member_draw
 from claimwatch.scorers.members.features import features, undeclared
 from claimwatch.scorers.members.outcome import FEWEST_MONTHS_CLOSED, MemberOutcome, closed_until
 from claimwatch.scorers.members.records import Records, read_enrolment, read_records
 from claimwatch.scorers.members.status import member_status
+from claimwatch.scorers.sampling import drawn
 from claimwatch.warehouse.statements import execute
 
 DATES = 8
@@ -32,6 +31,8 @@ ENOUGH_EVENTS = 300
 class Sample:
     """The members who train. The scorers differ in their outcomes, so they share it."""
 
+    snapshot: Snapshot
+    """Of them alone."""
     records: Records
     begins: pd.Timestamp
     packed: dict[pd.Timestamp, tuple[pd.DataFrame, pa.Buffer]] = field(default_factory=dict)
@@ -57,7 +58,7 @@ def member_examples(snapshot: Snapshot, target: MemberOutcome) -> Examples:
         # A day with under a year of claims before it is unlike those scored, so it serves only if events are few.
         if start <= sample.begins or (start < sample.begins + pd.DateOffset(years=1) and events >= ENOUGH_EVENTS):
             break
-        (person, known), found = sample.on(start), target.observed(snapshot, enrolment, start)
+        (person, known), found = sample.on(start), target.observed(sample.snapshot, enrolment, start)
         kept = np.ones(len(enrolment.ids), bool)
         for step, passes in {
             "living and enrolled at a quarter start": person["is_member"],
@@ -95,17 +96,15 @@ def _cutoffs(records: Records, day: pd.Timestamp) -> Cutoffs:
 
 @shared
 def _sample(snapshot: Snapshot, most_members: int, most_claims: int) -> Sample:
-    enrolment = read_enrolment(snapshot)
+    members = read_versions(snapshot, "member", "members/enrolled.sql")["member_id"]
     claims = execute(snapshot.db, "select count(*) from core.claims(:source, :as_of)", **snapshot.params).scalar_one()
-    # In halves, so that the same members are drawn month after month.
-    share = 0.5 ** math.ceil(math.log2(max(1, len(enrolment.ids) / most_members, claims / most_claims)))
-    drawn = np.flatnonzero(member_draw(enrolment.ids.to_series(), f"sample {snapshot.settings.seed}") < share)
+    snapshot = drawn(snapshot, members, max(len(members) / most_members, claims / most_claims))
     since = pd.Timestamp(snapshot.data_date) - pd.DateOffset(months=MONTHS_READ)
-    records = read_records(snapshot, enrolment.only(drawn), since.date())
+    records = read_records(snapshot, read_enrolment(snapshot), since.date())
     if records.claims.empty:
         raise TooLittleData("no enrolled member has a claim")
     volume = pd.Series(records.claims["served_on"].to_numpy().astype("datetime64[M]")).value_counts()
     begins = volume.index[volume >= THIN_MONTH * volume.max()].min()
     # Enrolment from before the claims begin is no history.
     spans = records.enrolment.spans.assign(from_date=records.enrolment.spans["from_date"].clip(lower=begins))
-    return Sample(replace(records, enrolment=replace(records.enrolment, spans=spans)), begins)
+    return Sample(snapshot, replace(records, enrolment=replace(records.enrolment, spans=spans)), begins)

@@ -22,6 +22,7 @@ from claimwatch.scorers.readmission.features import stay_features
 from claimwatch.scorers.readmission.known import when_first_known, when_last_changed
 from claimwatch.scorers.readmission.lace import lace
 from claimwatch.scorers.readmission.wording import phrase
+from claimwatch.scorers.sampling import drawn
 from claimwatch.settings import Settings
 
 TABLE = ScoreTable(
@@ -46,6 +47,10 @@ class StayExamples(Examples):
 
 
 def examples(snapshot: Snapshot) -> StayExamples:
+    if snapshot.source.has_calendar:
+        admitted = snapshot.read("readmission/admitted.sql")
+        most = snapshot.settings.readmission.training_admissions
+        snapshot = drawn(snapshot, admitted["member_id"], admitted["admissions"].sum() / most)
     rows, attrition = _trainable(stays(snapshot), snapshot.source.has_calendar)
     known = when_first_known(snapshot, rows)
     table = stay_features(known)
