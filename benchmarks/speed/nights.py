@@ -3,8 +3,10 @@
 import csv
 import resource
 import shutil
+import time
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from benchmarks.speed.harness import Bench, Line, query, timed
 from claimwatch import synthetic
 
 PEER = "bare COPY of the first delivery"
-FIRST, NIGHTS = date(2025, 6, 26), 3  # then a night with no delivery, and the first of July
+FIRST, NIGHTS = date(2025, 6, 25), 3  # then two nights with no delivery, and the first of July
 A_NIGHT = 0.001
 
 
@@ -40,11 +42,13 @@ def lines(bench: Bench) -> Iterator[Line]:
         day = synthetic.add_night(inbox, A_NIGHT)
         count = _thin(inbox / "claims" / str(day), max(1, round(bench.scale)))
         yield command(f"A night of {count:,} lines", "run", "--as-of", day)
-    yield command("A night with no delivery", "run", "--as-of", day + timedelta(1))
+    yield command("A night with no delivery, on which members leave", "run", "--as-of", day + timedelta(1))
+    yield command("A night with no delivery and nobody due", "run", "--as-of", day + timedelta(2))
     claims = inbox / "claims" / str(synthetic.add_night(inbox, A_NIGHT)) / "medical_claim.csv"
     (pending := bench.folder / "pending.csv").write_text("".join(claims.read_text().splitlines(keepends=True)[:201]))
     yield command("`score` on 200 lines", "score", pending, "--as-of", day)
     yield from views.lines(url)
+    synthetic.add_night(inbox, A_NIGHT)
     yield command("The first night of a month", "run", "--as-of", synthetic.add_night(inbox, A_NIGHT))
     yield command("A full resend", "run", "--as-of", synthetic.add_full_resend(inbox))
     shutil.rmtree(inbox)
@@ -73,6 +77,10 @@ def _thin(delivery: Path, times: int) -> int:
 def _used(bench: Bench, url: str) -> tuple[float, float, float]:
     """So far: the CPU seconds of Postgres and of commands, and the megabytes stored."""
     server = psutil.Process(int((bench.postgres.data / "postmaster.pid").read_text().split()[0]))
-    postgres = sum(sum(process.cpu_times()[:4]) for process in [server, *server.children()])
+    time.sleep(0.2)  # for the last sessions to end, when their time goes to the server's
+    postgres = 0.0
+    for process in [server, *server.children()]:
+        with suppress(psutil.NoSuchProcess):
+            postgres += sum(process.cpu_times()[:4])
     own = resource.getrusage(resource.RUSAGE_CHILDREN)
     return postgres, own.ru_utime + own.ru_stime, query(url, "select pg_database_size(current_database())")[0][0] / 1e6

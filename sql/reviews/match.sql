@@ -5,24 +5,32 @@ with named as (
     where claim_id = any(:claims)
 ),
 
--- Scores have an index by member, and none by claim.
-scored as (
-    select * from scores.claim
-    where member_id in (select named.member_id from named)
-    union all
-    select * from scores.claim
-    where member_id is null and exists (select 1 from named where named.member_id is null)
+shown as not materialized (
+    select edition.source, claim.*
+    from scores.current as edition
+    inner join scores.claim as claim
+        on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
+    where claim.claim_id = any(:claims)
 ),
+
+-- Scores have an index by member, and none by claim. But core can be ahead of the lists, and name another member.
+by_member as (
+    select * from shown
+    where member_id in (select named.member_id from named)
+),
+
+unfound as (select unnest(cast(:claims as text[])) as claim_id except select claim_id from by_member),
 
 known as (
     select
-        edition.source, 'claim' as subject, claim.claim_id as subject_id, claim.claim_version,
-        claim.is_flagged as was_flagged, claim.reasons, claim.member_id, claim.claim_key,
-        claim.paid_amount, claim.excess_amount
-    from scores.current as edition
-    inner join scored as claim
-        on edition.series_id = claim.series_id and scores.is_in(edition.edition_id, claim.added_in, claim.removed_in)
-    where claim.claim_id = any(:claims)
+        source, 'claim' as subject, claim_id as subject_id, claim_version, is_flagged as was_flagged, reasons,
+        member_id, claim_key, paid_amount, excess_amount
+    from (
+        select * from by_member
+        union all
+        select * from shown
+        where exists (select 1 from unfound) and claim_id in (select unfound.claim_id from unfound)
+    ) as claim
     union all
     select distinct
         series.source, listed.subject, listed.subject_id, 0, false, null, listed.member_id, cast(null as bigint),

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from claimwatch.core.build import build, files_to_build
+from claimwatch.core.build import build
+from claimwatch.core.inputs import BuildInputs
 from claimwatch.ingest import ledger
 from claimwatch.sources import declared
 from claimwatch.warehouse.statements import execute
@@ -88,11 +89,11 @@ def follow(site, random):
         execute(db, f"truncate {TABLES}, core.claim")
 
         def build_both_ways():
-            build(db, source, site.settings, files_to_build(db, source, date.max))
+            build(BuildInputs(db, source, site.settings, date.max))
             db.commit()
             by_changes = core(db)
             execute(db, "delete from core.build")
-            build(db, source, site.settings, files_to_build(db, source, date.max))
+            build(BuildInputs(db, source, site.settings, date.max))
             assert by_changes == core(db)
             db.rollback()
 

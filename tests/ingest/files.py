@@ -62,12 +62,16 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return packed.getvalue()
 
 
-def workbook(**sheets):
-    book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+def workbook(last_row=None, **sheets):
+    """`last_row` is an empty row that has only a height."""
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for row in rows:
             sheet.append(row)
+        if last_row:
+            sheet.row_dimensions[last_row].height = 12.8
     book.save(saved)
     return saved.getvalue()
 

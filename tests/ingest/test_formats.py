@@ -65,6 +65,7 @@ PACKED = {
     "export.zip": zipped({"../../in/medical_claim.txt": CLEAN, "__MACOSX/._medical_claim.txt": "\0"}),
     "medical_claim.parquet": parquet(TYPED),
     "medical_claim.zip": zipped({"medical_claim.parquet": parquet(TYPED, row_group_size=2)}),
+    "medical_claim_styled_to_the_end.xlsx": workbook(Lines=grid(TYPED), last_row=1_048_576),
     "medical_claim.xlsx": workbook(About=[["Paid claims"]], Lines=[["January"], [], *grid(TYPED), [None, " "]]),
 }
 

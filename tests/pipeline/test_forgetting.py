@@ -50,6 +50,7 @@ def test_a_forgotten_member_is_in_no_table_and_later_loads_leave_them_out(site):
     assert erase(site, f"M-{GONE}")[0] == "claims"
     assert tables_with(site, GONE) == set()
     assert site.rows(others) == before
+    assert site.value("select coalesce(max(position), 0) = count(*) from reporting.claim_queue")
     assert site.rows("select action, source, row_count > 10 from reporting.audit_log") == [("forget", "claims", True)]
     site.run("claims", FIRST)
     assert site.value("select max(rank) = count(*) from reporting.claim_anomaly")

@@ -292,3 +292,9 @@ def test_unreadable_files_name_their_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UsageError, match=cause):
         entries_in(tmp_path / name)
+
+
+def test_a_claim_can_be_decided_while_core_is_ahead_of_the_lists(plan):
+    run_as_admin(plan.url, "update core.claim set member_id = 'another' where claim_id = 'REPEAT'")
+    decide(plan, "claim", "REPEAT", "confirmed")
+    assert plan.value("select decision from reporting.claim_anomaly where claim_id = 'REPEAT'") == "confirmed"

@@ -6,7 +6,8 @@ from itertools import accumulate
 
 import pytest
 
-from claimwatch.core.build import build, files_to_build
+from claimwatch.core.build import build
+from claimwatch.core.inputs import BuildInputs
 from claimwatch.errors import Blocked
 from claimwatch.ingest.inbox import InboxFile
 from claimwatch.ingest.matching import match
@@ -273,7 +274,7 @@ def test_month_by_month_gives_what_a_whole_build_gives(aco):
     with aco.connect() as db:
         by_month = sorted(execute(db, sql).scalars())
         execute(db, "delete from core.build")
-        build(db, SOURCE, aco.settings, files_to_build(db, SOURCE, LATER))
+        build(BuildInputs(db, SOURCE, aco.settings, LATER))
         assert sorted(execute(db, sql).scalars()) == by_month
         db.rollback()
 

@@ -7,7 +7,6 @@ where publication.draft_id = draft.draft_id;
 -- Of claims, only the top ranks are laid out.
 delete from scores.current_rank
 where rank > 5000 and series_id in (select distinct series_id from scores.claim);
-drop function if exists scores.create_worklist;
 
 -- Release 0.1 dropped these while it published, and an interrupted run left them out.
 create index if not exists current_rank_rank_idx on scores.current_rank (rank);

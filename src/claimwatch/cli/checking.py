@@ -24,7 +24,7 @@ def check(
     source: SourceName = None,
 ) -> None:
     """Say what would load, be rejected or block, and what would be published. Changes nothing."""
-    from claimwatch.core.build import folder_of
+    from claimwatch.core.inputs import folder_of
     from claimwatch.core.staging import is_staged
     from claimwatch.ingest import trial
     from claimwatch.settings import load_settings

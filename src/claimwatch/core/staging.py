@@ -45,12 +45,16 @@ class Staged:
         for step in steps:
             execute(self.db, step, **self.params, **own)
 
+    def clear(self) -> None:
+        """Take the whole source out of core, before any shard is built."""
+        self.run("core/clear.sql", "core/staging/resends.sql")
+
     def select_changes(self, *, is_newest: bool) -> None:
         """Take out of core the claims that the new files can alter, and their members.
 
         Ids go from step to step as constants, which Postgres tests before it stages a raw row; a join comes after.
         """
-        self.run("core/staging/adjustments.sql", lines=identifier("new_line"))
+        self.run("core/staging/resends.sql", "core/staging/adjustments.sql", lines=identifier("new_line"))
         new = set(execute(self.db, "core/changes/1_claims.sql", is_newest=is_newest, **self.params).scalar_one())
         claims: set[str] = set()
         while new:
@@ -59,6 +63,7 @@ class Staged:
         self.run("core/changes/3_rows.sql", ids=texts(claims))
 
     def select_shards(self, wanted: list[int], shards: int, linked_members: list[str]) -> None:
+        """The claims of some shards out of so many, and every member."""
         self.run("core/everything.sql", "core/staging/all_members.sql")
         self.run("core/shards/lines.sql", wanted=wanted, shards=shards, linked=texts(linked_members))
         self.run("core/staging/adjustments.sql", lines=identifier("line_to_build"))

@@ -71,6 +71,7 @@ def erase_derived(db: Connection, source: str, members: list[str]) -> int:
         theirs = "claim_key in (select claim_key from forgotten_claim)"
         theirs = "member_id = any(:members)" if "member_id" in columns else theirs
         rows += execute(db, f"delete from :table where {own} and {theirs}", table=fragment(table), **whose).rowcount
+    execute(db, "claim_queue/on_publish.sql", **whose)  # closes the gaps in the queue
     return rows
 
 

@@ -34,9 +34,9 @@ class Sheet:
     book: ExcelReader
 
     def rows(self) -> Iterator[list[Any]]:
-        """Every row from the first, blank ones included, each up to its last value. A formula gives its result."""
+        """Every row from the first to the last with a value, each up to its last value. A formula gives its result."""
         row: list[Any] = []
-        done = column = cells = values = 0
+        done = given = column = cells = values = 0
         with readable(), self.book.archive.open(self.path) as xml:
             for _, element in iterparse(xml):
                 if element.tag == CELL:
@@ -53,8 +53,10 @@ class Sheet:
                     number = max(int(float(element.get("r", 0))), done + 1)
                     if number > SHEET_ROWS:
                         raise Blocked("its sheet has more rows than Excel allows. Export it as CSV")
-                    yield from repeat([], number - done - 1)
-                    yield row
+                    if row:  # LibreOffice can end a sheet on an empty row that is the last one possible
+                        yield from repeat([], number - given - 1)
+                        yield row
+                        given = number
                     row, done, column, cells, values = [], number, 0, 0, 0
                     element.clear()
 
@@ -93,7 +95,7 @@ def sheets_in(stream: IO[bytes]) -> list[Sheet]:
         book.read_strings()
         book.read_workbook()
         apply_stylesheet(book.archive, book.wb)
-        found = book.parser.find_sheets()
+        found = ((sheet, link) for sheet, link in book.parser.find_sheets() if link.target in book.valid_files)
         return [Sheet(sheet.name, link.target, book) for sheet, link in found if link.Type.endswith("/worksheet")]
 
 

@@ -4,7 +4,8 @@ from datetime import date
 
 from sqlalchemy import Connection
 
-from claimwatch.core.build import build, built_files, files_to_build, folder_of, is_built
+from claimwatch.core.build import build
+from claimwatch.core.inputs import BuildInputs
 from claimwatch.core.staging import is_staged
 from claimwatch.errors import Blocked
 from claimwatch.quality import aggregated
@@ -14,14 +15,14 @@ from claimwatch.sources.declaration import Source
 
 def aggregate(db: Connection, source: Source, settings: Settings, as_of: date) -> Blocked | None:
     """In the caller's transaction. If a delivery blocks, core stays as it was and only the verdicts are written."""
-    file_ids = files_to_build(db, source, as_of)
-    if is_built(db, source, settings, file_ids):
+    inputs = BuildInputs(db, source, settings, as_of)
+    if inputs.is_built():
         aggregated.forget_blocks(db, source.name, as_of)
         return None
     with db.begin_nested() as attempt:
-        aggregated.note_state(db, source.name, built_files(db, source), file_ids)
-        build(db, source, settings, file_ids)
-        checks = aggregated.build_checks(db, source.name, settings.ingest, is_staged=is_staged(folder_of(source)))
+        aggregated.note_state(db, source.name, inputs.built_files(by_any_recipe=True), inputs.file_ids)
+        build(inputs)
+        checks = aggregated.build_checks(db, source.name, settings.ingest, is_staged=is_staged(inputs.folder))
         aggregated.record(db, source.name, as_of, checks)
         if blocked := aggregated.blocking(db, source.name, checks):
             attempt.rollback()

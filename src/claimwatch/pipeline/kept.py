@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ValidationError
 from sqlalchemy import Row
 
-from claimwatch.core.build import build, files_to_build
+from claimwatch.core.build import build
+from claimwatch.core.inputs import BuildInputs
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked
 from claimwatch.learning import registry
@@ -85,7 +86,7 @@ def _examples(then: Snapshot, name: str, file_ids: list[int]) -> "Examples":
     try:
         place = {"source": then.source.name, "as_of": then.as_of, "reference": REFERENCE}
         execute(then.db, "models/use_files.sql", file_ids=file_ids, **place)
-        build(then.db, then.source, then.settings, files_to_build(then.db, then.source, then.as_of))
+        build(BuildInputs(then.db, then.source, then.settings, then.as_of))
         return scorer(name).steps.examples(replace(then))
     finally:
         undo.rollback()

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from claimwatch.core.build import build, files_to_build
+from claimwatch.core.build import build
+from claimwatch.core.inputs import BuildInputs
 from claimwatch.core.snapshot import Snapshot
 from claimwatch.errors import Blocked, ClaimwatchError
 from claimwatch.history.versions import ScoreWriter
@@ -96,7 +97,7 @@ def _delivered(snapshot: Snapshot, files: list[InboxFile]) -> Iterator[tuple[Sna
             take(db, source, placed, _by_any_name(source, placed, snapshot.settings.ingest), present)
             present.append(placed.path)
         claim_ids = _claim_ids(snapshot, folder)
-        build(db, source, snapshot.settings, files_to_build(db, source, snapshot.as_of))
+        build(BuildInputs(db, source, snapshot.settings, snapshot.as_of))
         yield replace(snapshot), claim_ids
     finally:
         undo.rollback()

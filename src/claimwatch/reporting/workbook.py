@@ -20,10 +20,11 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from claimwatch.errors import UsageError
+from claimwatch.ingest.sheets import SHEET_ROWS
 from claimwatch.reporting.reviews import DECISIONS
 from claimwatch.warehouse.copy import Spool
 
-MOST_SHEET_ROWS = 1_048_575
+MOST_SHEET_ROWS = SHEET_ROWS - 1
 MOST_CELL_CHARACTERS = 32_767
 ZIP64_ROWS = 250_000  # more could unpack to 2 GB
 EDITED = ("decision", "decision_amount", "decision_note", "decided_by")

@@ -41,11 +41,9 @@ class Part:
 def parts(snapshot: Snapshot, models: dict[str, Model]) -> Iterator[Part]:
     """In the order in which they run. Without a calendar there is no news by member, so each is scored whole."""
     source, settings = snapshot.source, snapshot.settings
-    shared = digest(
-        *(RESULTS_VERSION, settings.seed, source.run_out_days, snapshot.reference_ids),
-        *(snapshot.first_deliveries, snapshot.member_history_until),
-        [statement(rule.sql) for rule in rules().values()] if source.has_calendar else snapshot.inputs,
-    )
+    history = (snapshot.first_deliveries, snapshot.member_history_until) if source.has_calendar else snapshot.inputs
+    queries = [statement(rule.sql) for rule in rules().values()]
+    shared = digest(RESULTS_VERSION, settings.seed, source.run_out_days, snapshot.reference_ids, queries, history)
 
     def part(name: str, *basis: object, model: Model | None = None, moved_by_dates: str | None = None) -> Part:
         return Part(name, digest(shared, basis), (model,) if model else (), moved_by_dates, source.has_calendar)

@@ -10,7 +10,7 @@ class Operations(Section):
     """For each source, the days without a delivery after which it shows as stale."""
 
     shard_members: PositiveInt = 25_000
-    """The most members whose work one process does at once. It bounds memory, and changes no result."""
+    """The most members that one process scores at once. It bounds memory, and changes no result."""
     workers: PositiveInt | None = None
     """The processes on which a command runs shards and trainings. By default one for each core, up to four."""
 
