@@ -19,7 +19,11 @@ by_member as (
     where member_id in (select named.member_id from named)
 ),
 
-unfound as (select unnest(cast(:claims as text[])) as claim_id except select claim_id from by_member),
+unfound as (
+    select unnest(cast(:claims as text[])) as claim_id
+    except
+    select claim_id from by_member
+),
 
 known as (
     select

@@ -84,7 +84,7 @@ group by member_id, whom, field;
 with borne_out as (
     select finding ->> 'whom' as whom, finding ->> 'field' as field
     from (:findings) as found -- noqa: AL05
-    group by 1, 2
+    group by whom, field
     having sum(cast(finding -> 'failed' as integer)) <= greatest(10, sum(cast(finding -> 'claims' as integer)) * 0.1)
 )
 

@@ -42,7 +42,7 @@ def _words(step: Step, outcome: Outcome, before: Row[Any], done: Row[Any]) -> st
         case Step.AGGREGATE:
             return "claims and members were up to date already"
         case Step.TRAIN:
-            return (f"trained {done.models}" if done.models else "no new model was trained") + remarks
+            return (f"trained {done.models}" if done.models else "no model was left to train") + remarks
         case Step.SCORE if done.drafts != before.drafts:
             return "scored what has changed, and the scores passed their checks"
         case Step.SCORE:
