@@ -1,6 +1,7 @@
 """A source as it was known on one date."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, wraps
@@ -13,7 +14,7 @@ from claimwatch.bundle import RESULTS_VERSION, digest
 from claimwatch.settings import Settings
 from claimwatch.sources import REFERENCE
 from claimwatch.sources.declaration import Source
-from claimwatch.warehouse.statements import execute, texts
+from claimwatch.warehouse.statements import avoiding, execute, texts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,10 +127,15 @@ class Snapshot:
         shard = None if self.members is None else texts(self.members)
         return {"source": self.source.name, "as_of": self.as_of, "data_date": self.data_date, "shard": shard}
 
+    def planning(self) -> AbstractContextManager[None]:
+        """For queries on a shard. Inside a nested loop, Postgres would go through its list of members for each row."""
+        return nullcontext() if self.members is None else avoiding(self.db, "nestloop")
+
     def read(self, sql: str, /, **params: Any) -> "pd.DataFrame":
         from claimwatch.warehouse import copy
 
-        return copy.read(self.db, sql, **self.params | params)
+        with self.planning():
+            return copy.read(self.db, sql, **self.params | params)
 
 
 def shared(read: Callable[..., T]) -> Callable[..., T]:

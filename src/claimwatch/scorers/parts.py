@@ -32,7 +32,8 @@ class Part:
     is_by_member: bool = True
 
     def score(self, snapshot: Snapshot, writer: "ScoreWriter") -> None:
-        import_module(f"{__package__}.{self.name}").score(snapshot, *self.arguments, writer.of(snapshot))
+        with snapshot.planning():
+            import_module(f"{__package__}.{self.name}").score(snapshot, *self.arguments, writer.of(snapshot))
 
     def close(self, snapshot: Snapshot, writer: "ScoreWriter") -> None:
         import_module(f"{__package__}.{self.name}").close(snapshot, *self.arguments, writer)

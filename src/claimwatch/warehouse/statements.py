@@ -34,11 +34,12 @@ def render(db: Connection, sql: str, /, **params: Any) -> str:
 @contextmanager
 def avoiding(db: Connection, *methods: str) -> Iterator[None]:
     """Steer the planner away from methods such as nestloop or hashagg, where its estimates mislead it."""
-    for method in methods:
-        execute(db, "select set_config(:name, 'off', true)", name=f"enable_{method}")
+    names = [f"enable_{method}" for method in methods]
+    change = "select current_setting(:name), set_config(:name, :value, true)"
+    before = [execute(db, change, name=name, value="off").scalar() for name in names]
     yield
-    for method in methods:
-        execute(db, "select set_config(:name, null, true)", name=f"enable_{method}")
+    for name, value in zip(names, before, strict=True):
+        execute(db, change, name=name, value=value)
 
 
 def identifier(*names: str) -> AsIs:
