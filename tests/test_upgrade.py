@@ -36,7 +36,8 @@ def release(postgres, tmp_path_factory):
     """Never opened by today's code, which would upgrade it."""
     site = Site(postgres.url("release"), tmp_path_factory.mktemp("release"))
     with tarfile.open(Path(__file__).with_name("releases") / "0.1.tar.xz") as archive:
-        archive.extractall(site.folder, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Python has it from 3.11.4
+        archive.extractall(site.folder)
     run_as_admin(site.url, (site.folder / "warehouse.sql").read_text())
     return site
 

@@ -1,6 +1,5 @@
 """The scorer on files in CMS's layouts."""
 
-import shutil
 
 import pandas as pd
 import pytest
@@ -39,10 +38,10 @@ def test_every_bsa_claim_is_scored_by_a_stored_model(new_site, chosen, has_dicti
 
 
 def test_a_claim_with_no_date_is_scored(site, data):
-    folder = shutil.copytree(data / "cms_synpuf_all_files", site.inbox / "cms_synpuf", copy_function=shutil.copyfile)
-    for file in [*folder.glob("*Carrier*"), *folder.glob("*Drug*")]:
-        file.unlink()
-    [file] = folder.glob("*Outpatient*")
+    for path in (data / "cms_synpuf_all_files").iterdir():
+        if "Carrier" not in path.name and "Drug" not in path.name:
+            site.put(f"cms_synpuf/{path.name}", path.read_bytes())
+    [file] = site.inbox.glob("*/*Outpatient*")
     rows = pd.read_csv(file, dtype=str)
     rows.loc[0, ["CLM_ID", "SEGMENT", "CLM_FROM_DT", "CLM_THRU_DT"]] = ["1", "2", None, None]
     rows.to_csv(file, index=False)
