@@ -15,7 +15,7 @@ FIRST, NIGHTS = date(2025, 6, 1), 30
 
 
 def lines(bench: Bench) -> Iterator[Line]:
-    inbox, site = generated(bench, FIRST), Site(bench.warehouse(), bench.folder / "site")
+    inbox, site = generated(bench, FIRST), Site(bench.warehouse(), bench.folder)
     copied = timed(bare_copy, bench.empty_database("peer"), inbox / "claims")
     bench.claimwatch("run", "--as-of", FIRST, url=site.url, inbox=inbox)
     for _ in range(NIGHTS):

@@ -22,7 +22,7 @@ SHARDED = ("aggregate", "train", "score")
 
 
 def lines(bench: Bench) -> Iterator[Line]:
-    inbox, site = generated(bench, FIRST), Site(bench.warehouse(), bench.folder / "site")
+    inbox, site = generated(bench, FIRST), Site(bench.warehouse(), bench.folder)
     port, password = free_port(), secrets.token_hex()
     options = {
         "core": {"executor": "CeleryExecutor"},

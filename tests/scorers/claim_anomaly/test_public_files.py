@@ -1,6 +1,5 @@
 """The scorer on files in CMS's layouts."""
 
-
 import pandas as pd
 import pytest
 
